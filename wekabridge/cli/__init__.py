@@ -1,0 +1,1 @@
+"""The `wekabridge` command: one thin module for each subcommand."""

@@ -1,0 +1,19 @@
+"""Arguments and options that mean the same in every command."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+DataFiles = Annotated[list[Path], Argument(metavar="DATA...", help="One file, or several read as one table.")]
+TestFile = Annotated[Path | None, Option("--test", metavar="FILE", help="A file of test rows.")]
+Target = Annotated[
+    str | None, Option("--target", metavar="COLUMN", help="The class column. Default: the last.")
+]
+Encoding = Annotated[str, Option("--encoding", metavar="NAME", help="The text encoding of the input files.")]
+Seed = Annotated[int, Option("--seed", metavar="N", min=0, help="The same seed gives the same result.")]
+Jobs = Annotated[int, Option("--jobs", metavar="N", help="Threads to use; -1 is one for each core.")]
+Scheduler = Annotated[
+    str | None, Option("--scheduler", metavar="ADDRESS", help="Run on this Dask scheduler's workers.")
+]
+Json = Annotated[bool, Option("--json", help="Print the result as JSON.")]
