@@ -1,0 +1,1 @@
+"""numba twins of the Weka schemes that searches spend their time in. Arrays in, arrays out."""
