@@ -1,0 +1,42 @@
+"""Weka's own shuffling, stratifying and cutting, done on a light table of row numbers and classes."""
+
+from typing import Any
+
+import numpy as np
+
+from wekabridge.bridge.backend import java_class, to_numpy
+from wekabridge.bridge.jvm import java_call
+from wekabridge.bridge.transfer import to_java
+from wekabridge.data import Attribute, Floats, Ints, Schema, Table
+
+
+@java_call
+def cut_folds(classes: Floats, folds: int, seed: int, *, stratified: bool) -> list[tuple[Ints, Ints]]:
+    """The training and test positions of each fold. `classes` holds codes from 0, and NaN where missing."""
+    rows, random = _shuffled_rows(classes, seed)
+    if stratified:
+        rows.stratify(folds)
+    return [
+        (_positions(rows.trainCV(folds, fold, random)), _positions(rows.testCV(folds, fold)))
+        for fold in range(folds)
+    ]
+
+
+@java_call
+def shuffle(count: int, seed: int) -> Ints:
+    """The order in which Weka's shuffle leaves `count` rows."""
+    rows, _ = _shuffled_rows(np.zeros(count), seed)
+    return _positions(rows)
+
+
+def _shuffled_rows(classes: Floats, seed: int) -> tuple[Any, Any]:
+    labels = tuple(map(str, range(int(np.nanmax(classes, initial=0)) + 1)))
+    schema = Schema((Attribute("row", "numeric"), Attribute("class", "nominal", labels)))
+    rows = to_java(Table(schema, np.column_stack([np.arange(len(classes)), classes])), class_index=1)
+    random = java_class("java.util.Random")(seed)
+    rows.randomize(random)
+    return rows, random
+
+
+def _positions(rows: Any) -> Ints:
+    return to_numpy(rows.attributeToDoubleArray(0)).astype(np.int64)

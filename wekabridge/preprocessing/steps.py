@@ -1,0 +1,185 @@
+"""The steps. scikit-learn learns a column's numbers wherever it has such a transformer; we keep only the
+numbers, which is what lets a fitted step go to JSON and apply to some of its columns."""
+
+from __future__ import annotations
+
+import math
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn import preprocessing
+from sklearn.impute import SimpleImputer
+
+from wekabridge.data import Attribute, Bools, Floats, label_text
+from wekabridge.errors import SettingError
+from wekabridge.preprocessing.base import ColumnStep, Rule, encoded
+
+
+class Imputer(ColumnStep):
+    """Fill missing cells with the training mean or, in nominal columns, the most frequent label.
+
+    Infinity counts as missing. A column with no value at all survives: numbers become 0, labels stay missing.
+
+    >>> imputer = Imputer()
+    >>> imputer.fit_transform(pd.DataFrame({"rate": [1, np.inf, 3], "protocol": ["tcp", "tcp", None]}))
+       rate protocol
+    0   1.0      tcp
+    1   2.0      tcp
+    2   3.0      tcp
+    >>> imputer.touched_
+    Touched(rows=2, cells=2, total_rows=3)
+    """
+
+    kinds = ("numeric", "nominal")
+
+    def _learn(self, column: pd.Series[Any], attribute: Attribute) -> Rule | None:
+        if attribute.kind == "numeric":
+            values = _finite(column)
+            return {"mean": float(SimpleImputer().fit(values).statistics_[0]) if len(values) else 0.0}
+        counts = _label_counts(column, attribute)
+        return {"mode": max(counts, key=counts.__getitem__)} if counts else None
+
+    def _apply(self, column: pd.Series[Any], rule: Rule) -> tuple[Any, Bools]:
+        if "mode" in rule:
+            missing = column.isna().to_numpy()
+            return _filled(column, rule["mode"]) if missing.any() else column.array, missing
+        values = encoded(column)
+        missing = ~np.isfinite(values)
+        if not missing.any() and column.dtype == values.dtype:
+            return column.array, missing
+        values[missing] = rule["mean"]
+        return values, missing
+
+
+class IQRCapper(ColumnStep):
+    """Cap numbers at the fences, `factor` interquartile ranges beyond the quartiles.
+
+    A column whose quartiles are equal is left alone, since capping would make it constant.
+
+    >>> IQRCapper().fit_transform(pd.DataFrame({"bytes": [1, 2, 3, 4, 900]}))["bytes"].tolist()
+    [1.0, 2.0, 3.0, 4.0, 7.0]
+    """
+
+    def __init__(self, factor: float = 1.5) -> None:
+        self.factor = factor
+
+    def _check_settings(self) -> None:
+        if not isinstance(self.factor, Real) or not 0 <= self.factor < math.inf:
+            raise SettingError(f"factor is {self.factor!r}. Give a number that is 0 or more, such as 1.5.")
+
+    def _learn(self, column: pd.Series[Any], attribute: Attribute) -> Rule | None:
+        if not len(values := _finite(column)):
+            return None
+        first, third = np.percentile(values, [25, 75], overwrite_input=True)
+        reach = self.factor * (third - first)
+        return {"low": float(first - reach), "high": float(third + reach)} if third > first else None
+
+    def _apply(self, column: pd.Series[Any], rule: Rule) -> tuple[Any, Bools]:
+        values = encoded(column)
+        outside = (values < rule["low"]) | (values > rule["high"])
+        return np.clip(values, rule["low"], rule["high"], out=values), outside
+
+
+class MinMaxScaler(ColumnStep):
+    """Scale numbers so that the training rows span 0 to 1. New rows may fall outside; a constant becomes 0.
+
+    >>> MinMaxScaler().fit_transform(pd.DataFrame({"bytes": [10, 15, 30]}))["bytes"].tolist()
+    [0.0, 0.25, 1.0]
+    """
+
+    def _learn(self, column: pd.Series[Any], attribute: Attribute) -> Rule | None:
+        if not len(values := _finite(column)):
+            return None
+        scaler = preprocessing.MinMaxScaler().fit(values)
+        return {"minimum": float(scaler.data_min_[0]), "range": float(scaler.data_range_[0]) or 1.0}
+
+    def _apply(self, column: pd.Series[Any], rule: Rule) -> tuple[Any, Bools]:
+        values = encoded(column)
+        # Dividing maps the largest value to exactly 1, which multiplying by scikit-learn's scale_ doesn't.
+        return _with_changes((values - rule["minimum"]) / rule["range"], values)
+
+
+class Discretizer(ColumnStep):
+    """Replace numbers by the number of their bin, from 0, among `bins` bins of equal width.
+
+    A value on an edge belongs to the upper bin, and one beyond the training range to the nearest.
+
+    >>> Discretizer(bins=4).fit_transform(pd.DataFrame({"bytes": [0, 30, 50, 100]}))["bytes"].tolist()
+    [0.0, 1.0, 2.0, 3.0]
+    """
+
+    def __init__(self, bins: int = 10) -> None:
+        self.bins = bins
+
+    def _check_settings(self) -> None:
+        if not isinstance(self.bins, Integral) or int(self.bins) < 2:
+            raise SettingError(f"bins is {self.bins!r}. Give a whole number, 2 or more.")
+
+    def _learn(self, column: pd.Series[Any], attribute: Attribute) -> Rule | None:
+        values = _finite(column)
+        if not len(values) or values.min() == values.max():
+            return {"edges": []}
+        binner = preprocessing.KBinsDiscretizer(
+            self.bins, encode="ordinal", strategy="uniform", subsample=None
+        )
+        return {"edges": binner.fit(values).bin_edges_[0][1:-1].tolist()}
+
+    def _apply(self, column: pd.Series[Any], rule: Rule) -> tuple[Any, Bools]:
+        values = encoded(column)
+        bins = np.searchsorted(rule["edges"], values, side="right")
+        return _with_changes(np.where(np.isnan(values), np.nan, bins), values)
+
+
+class NominalCoder(ColumnStep):
+    """Code the labels that occur in training as `step`, 2 * `step`, ..., in their categories' order.
+
+    `step=1` is plain ordinal coding. A label that training didn't have becomes missing.
+
+    >>> coder = NominalCoder().fit(pd.DataFrame({"protocol": ["tcp", "udp"]}))
+    >>> coder.transform(pd.DataFrame({"protocol": ["udp", "icmp", "tcp"]}))["protocol"].tolist()
+    [0.002, nan, 0.001]
+    """
+
+    kinds = ("nominal",)
+
+    def __init__(self, step: float = 0.001) -> None:
+        self.step = step
+
+    def _check_settings(self) -> None:
+        if not isinstance(self.step, Real) or not 0 < self.step < math.inf:
+            raise SettingError(f"step is {self.step!r}. Give a positive number, such as 0.001 or 1.")
+
+    def _learn(self, column: pd.Series[Any], attribute: Attribute) -> Rule | None:
+        return {"labels": list(_label_counts(column, attribute))}
+
+    def _apply(self, column: pd.Series[Any], rule: Rule) -> tuple[Any, Bools]:
+        # 9 / 1000 is 0.009, but 9 * 0.001 is 0.009000000000000001.
+        return (encoded(column, rule["labels"]) + 1) / (1 / self.step), column.notna().to_numpy()
+
+
+def _finite(column: pd.Series[Any]) -> Floats:
+    """A column's finite numbers, in the shape that scikit-learn takes."""
+    values = encoded(column)
+    return values[np.isfinite(values)][:, None]
+
+
+def _with_changes(new: Floats, old: Floats) -> tuple[Floats, Bools]:
+    return new, (new != old) & ~np.isnan(old)
+
+
+def _label_counts(column: pd.Series[Any], attribute: Attribute) -> dict[str, int]:
+    """How often each label occurs, in the declared order and without those that never do."""
+    codes = encoded(column, list(attribute.labels))
+    counts = np.bincount(codes[~np.isnan(codes)].astype(np.int64))
+    return {label: int(count) for label, count in zip(attribute.labels, counts, strict=False) if count}
+
+
+def _filled(column: pd.Series[Any], label: str) -> Any:
+    """The column as categories, with a label in its gaps. New rows need not have that label among theirs."""
+    labels = column.astype("category")
+    known = {label_text(category): category for category in labels.cat.categories}
+    if label not in known:
+        labels = labels.cat.rename_categories(list(known)).cat.add_categories([label])
+    return labels.fillna(known.get(label, label)).array
