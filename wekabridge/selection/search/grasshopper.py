@@ -57,7 +57,7 @@ class GOA(Search):
     iterations: int = 150
     rule: Rule = "v-shaped"
     mutation: float | Literal["auto"] = "auto"
-    tournament: int | None = 5
+    tournament: int | None = 10
     local_search: float = 0.2
     attraction: float = 0.5
     length_scale: float = 1.5
