@@ -60,3 +60,16 @@ def to_numpy(array: Any) -> NDArray[Any]:
 def to_list(array: Any) -> list[Any]:
     """The items of a Java array of objects or strings."""
     return list(array)
+
+
+def byte_array(content: bytes) -> Any:
+    return jpype.JArray(jpype.JByte)(np.frombuffer(content, dtype=np.int8))
+
+
+def to_bytes(array: Any) -> bytes:
+    return bytes(memoryview(array))
+
+
+def throwable(error: Exception) -> Any:
+    """The java.lang.Throwable behind a JavaException."""
+    return error

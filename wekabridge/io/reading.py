@@ -1,0 +1,120 @@
+"""One file, several files as one table, or several tables with one header."""
+
+import inspect
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from wekabridge.data import Dataset, columns
+from wekabridge.errors import DataError, SettingError
+from wekabridge.io import combine, formats
+from wekabridge.io.source import naming
+
+FilePath: TypeAlias = str | os.PathLike[str]
+Source: TypeAlias = FilePath | Iterable[FilePath]
+
+TYPES = ("numeric", "nominal", "string", "date")
+
+
+def read(
+    source: Source,
+    *,
+    target: str | None = None,
+    encoding: str = "utf-8",
+    types: Mapping[str, str] | None = None,
+    **options: Any,
+) -> Dataset:
+    """Read a file, or a list of files as one table.
+
+    The extension picks the format: .arff, .xrff, .libsvm, .mat, .parquet, .xlsx, or else delimited text.
+    Add .gz for a gzipped file. `target` names the class column, by default the last. `types` forces
+    columns, by name, to be "numeric", "nominal", "string", "date" or, with a format,
+    "date:%d/%m/%Y". Other `options` go to the reader
+    of delimited text or Excel.
+
+    >>> path = getfixture("tmp_path") / "plots.csv"
+    >>> _ = path.write_text("depth,soil\\n1.5,2\\n0.5,1\\n")
+    >>> read(path, types={"soil": "nominal"}).y.tolist()
+    ['2', '1']
+    """
+    return read_together([source], target=target, encoding=encoding, types=types, **options)[0]
+
+
+def read_together(
+    sources: Sequence[Source],
+    *,
+    target: str | None = None,
+    encoding: str = "utf-8",
+    types: Mapping[str, str] | None = None,
+    **options: Any,
+) -> list[Dataset]:
+    """Read several tables, such as training and test rows, and give them one header.
+
+    Each source is a file or a list of files, as for `read`. Columns and labels are matched by name,
+    and keep the first file's order.
+    """
+    types = dict(types or {})
+    for name, kind in types.items():
+        if kind not in TYPES and not str(kind).startswith("date:"):
+            raise SettingError(f"The type of column {name!r} is given as {kind!r}. Use {', '.join(TYPES)}.")
+    groups = list(map(_paths, sources))
+    paths = [path for group in groups for path in group]
+    if unused := options.keys() - {name for path in paths for name in _options_for(path, options)}:
+        raise SettingError(f"The option {min(unused)!r} does not apply to {paths[0]}.")
+    options |= {"encoding": encoding, "target": target}
+    parts = [_read_file(path, types, options) for path in paths]
+    if len(parts) > 1:
+        parts = _agreeing(paths, parts, types, options)
+    remaining = iter(parts)
+    return [combine.concatenate(list(islice(remaining, len(group)))) for group in groups]
+
+
+def _paths(source: Source) -> list[Path]:
+    named = [source] if isinstance(source, str | os.PathLike) else list(source)
+    if not named:
+        raise DataError("No file was given.")
+    paths = [Path(name).expanduser() for name in named]
+    for path in paths:
+        if not path.is_file():
+            raise DataError(f"{path} is not a file." if path.exists() else f"There is no file {path}.")
+    return paths
+
+
+def _options_for(path: Path, options: Mapping[str, Any]) -> dict[str, Any]:
+    """Those of the options that this file's reader takes."""
+    taken = inspect.getfullargspec(formats.handler("read", path))
+    return {name: value for name, value in options.items() if taken.varkw or name in taken.kwonlyargs}
+
+
+def _read_file(path: Path, types: Mapping[str, str], options: Mapping[str, Any]) -> Dataset:
+    taken = _options_for(path, {**options, "types": types})
+    with naming(path):
+        data: Dataset = formats.handler("read", path)(path, **taken)
+        # Readers of untyped cells apply these two themselves, while they still have the cells' spelling.
+        if types and "types" not in taken:
+            data = combine.with_types(data, types)
+        if options["target"] is not None and "target" not in taken:
+            data = replace(data, target=options["target"])
+    return data
+
+
+def _agreeing(
+    paths: list[Path], parts: list[Dataset], types: Mapping[str, str], options: Mapping[str, Any]
+) -> list[Dataset]:
+    target = parts[0].target
+    kinds, notes = combine.shared_kinds(paths, combine.in_one_order(paths, parts))
+    found = [{name: columns.kind_of(part.frame[name]) for name in kinds} for part in parts]
+    for at, path in enumerate(paths):
+        if found[at] != kinds:
+            # Reading again, rather than converting, keeps the spelling of labels such as 007.
+            parts[at] = _read_file(path, {**types, **kinds}, options)
+    for name in (name for name, kind in kinds.items() if kind == "nominal"):
+        worded = [part for part, own in zip(parts, found, strict=True) if own[name] == "nominal"]
+        for at, own in enumerate(found):
+            if own[name] == "numeric":
+                parts[at] = combine.spelled_like(parts[at], name, worded)
+    parts[0] = replace(parts[0], target=target, notes=[*parts[0].notes, *notes])
+    return combine.with_one_header(combine.in_one_order(paths, parts))

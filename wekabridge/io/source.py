@@ -1,0 +1,113 @@
+"""Opening users' files, gzipped or not, within the limits that all formats share."""
+
+import codecs
+import gzip
+import io
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, BinaryIO, TextIO
+
+from wekabridge.errors import DataError, SettingError
+
+GIB = 1 << 30
+MAX_BYTES = 16 * GIB
+MAX_LINE_CHARACTERS = 1 << 26
+MAX_COLUMNS = 1_000_000
+# Real tables shrink up to about 50 times. A small file may shrink as much as it likes.
+MAX_COMPRESSION = 250
+ANY_COMPRESSION_BYTES = GIB // 4
+
+
+def check_size(path: Path, unpacked: int, packed: int) -> None:
+    """Refuse a file of which `packed` bytes have turned into `unpacked`, if that is past a limit."""
+    if unpacked > MAX_BYTES:
+        raise DataError(f"{path} holds more than {MAX_BYTES // GIB} GiB, the limit for one file. Split it.")
+    if unpacked > max(ANY_COMPRESSION_BYTES, MAX_COMPRESSION * packed):
+        raise DataError(
+            f"{path} unpacks to over {MAX_COMPRESSION} times its size, the limit for compressed files. "
+            "If it is sound, save it uncompressed."
+        )
+
+
+def check_width(path: Path, n_columns: int) -> None:
+    if n_columns > MAX_COLUMNS:
+        raise DataError(f"{path} has {n_columns:,} columns, and the limit is {MAX_COLUMNS:,}.")
+
+
+class _Unpacked(gzip.GzipFile):
+    def __init__(self, path: Path, packed: BinaryIO) -> None:
+        super().__init__(fileobj=packed)
+        self._path, self._packed = path, packed
+
+    def read(self, size: int | None = -1) -> bytes:
+        if size is None or size < 0:
+            return b"".join(iter(lambda: self.read(1 << 20), b""))
+        return self._checked(super().read, size)
+
+    def read1(self, size: int = -1) -> bytes:
+        return self._checked(super().read1, size)
+
+    def _checked(self, read: Any, size: int) -> bytes:
+        try:
+            content: bytes = read(size)
+        except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+            raise DataError(
+                f"{self._path} is damaged or cut short, at about byte {self._packed.tell():,}: {error}."
+            ) from None
+        check_size(self._path, self.tell(), self._packed.tell())
+        return content
+
+
+@contextmanager
+def open_binary(path: Path) -> Iterator[BinaryIO]:
+    """A file's bytes, unpacked if its name ends in .gz."""
+    size = path.stat().st_size
+    check_size(path, size, size)
+    with path.open("rb") as file:
+        stream: Any = _Unpacked(path, file) if path.suffix.lower() == ".gz" else file
+        yield stream
+
+
+@contextmanager
+def open_text(path: Path, encoding: str = "utf-8") -> Iterator[TextIO]:
+    """A file's text, without a byte order mark and with any line ends as newlines."""
+    try:
+        codec = "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding
+    except LookupError:
+        raise SettingError(f"There is no encoding {encoding!r}. Try utf-8, cp1252 or utf-16.") from None
+    try:
+        with open_binary(path) as stream, io.TextIOWrapper(stream, codec) as text:
+            yield text
+    except UnicodeError:
+        raise DataError(
+            f"{path}, line {_first_undecodable_line(path, codec)}: the file is not {encoding.upper()}. Name its "
+            "encoding with the encoding option: encoding='cp1252' in Python, or --encoding cp1252."
+        ) from None
+
+
+def _first_undecodable_line(path: Path, codec: str) -> int:
+    line = 1
+    with open_binary(path) as stream:
+        try:
+            for text in codecs.iterdecode(iter(lambda: stream.read(1 << 20), b""), codec, "replace"):
+                before, found, _ = text.partition("\ufffd")
+                line += before.count("\n")
+                if found:
+                    break
+        except UnicodeError:  # UTF-16 without its byte order mark fails whatever the error handler.
+            pass
+    return line
+
+
+@contextmanager
+def naming(path: Path) -> Iterator[None]:
+    """Put the file's name in front of any DataError that lacks it."""
+    try:
+        yield
+    except DataError as error:
+        if path.name in str(error):
+            raise
+        joint = ", " if str(error).startswith("line ") else ": "
+        raise DataError(f"{path}{joint}{error}") from None
