@@ -1,0 +1,74 @@
+"""Training rows grouped by likeness into a tree of bounding boxes, sixteen to a node.
+
+One tree serves every subset of the features: a box's distance from a query, summed over any subset,
+is a lower bound for all the rows inside it.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wekabridge.data import Floats, Ints
+
+WIDTH = 16
+SPREAD_PAIRS = 32  # The pairs of rows from which a group's widest feature is guessed.
+
+
+class BoxTree(NamedTuple):
+    """Nodes are positions in `tiles`. A leaf is one tile of rows; any other node is two, its boxes' lows and highs.
+
+    A box is NaN in a feature where one of its rows is missing.
+    """
+
+    tiles: Floats  # By tile, feature and lane.
+    used_lanes: Ints  # For each node, a bit for each lane that holds a row or a child.
+    children: Ints  # By node and lane: the child node, or in a leaf the row's class.
+    n_leaves: int
+    root: int
+    height: int
+
+
+def build_tree(rows: Floats, classes: Ints, scaled: NDArray[np.float32]) -> BoxTree:
+    """`scaled` is `rows` with numbers in [0, 1]. It only guides the grouping, which affects speed alone."""
+    order = _grouped(scaled)
+    lows = highs = tiled(rows[order])
+    tiles, used, children = [lows], [lane_bits(len(rows))], [tiled(classes[order])]
+    nodes = np.arange(len(lows))
+    while len(nodes) > 1:
+        lows, highs = tiled(lows.min(axis=2)), tiled(highs.max(axis=2))
+        tiles.append(np.stack([lows, highs], axis=1).reshape(-1, *lows.shape[1:]))
+        used.append(lane_bits(len(nodes)).repeat(2))
+        children.append(tiled(nodes).repeat(2, axis=0))
+        nodes = sum(map(len, tiles[:-1])) + 2 * np.arange(len(lows))
+    parts = (np.ascontiguousarray(np.concatenate(part)) for part in (tiles, used, children))
+    return BoxTree(*parts, n_leaves=len(tiles[0]), root=int(nodes[0]), height=len(tiles))  # type: ignore[misc]
+
+
+def tiled(rows: NDArray[np.generic]) -> NDArray[np.generic]:
+    """Rows in tiles, with the row as the last axis. The last row repeats to fill the last tile."""
+    positions = np.minimum(np.arange(-(-len(rows) // WIDTH) * WIDTH), len(rows) - 1)
+    return np.moveaxis(rows[positions.reshape(-1, WIDTH)], 1, -1)
+
+
+def lane_bits(count: int) -> Ints:
+    """For each tile of that many rows, a bit for each lane that isn't filling."""
+    return (1 << np.minimum(WIDTH, count - np.arange(0, count, WIDTH, dtype=np.int64))) - 1
+
+
+def _grouped(scaled: NDArray[np.float32]) -> Ints:
+    """Order rows by halving: sort each group by its widest feature, with group sizes that are powers of two."""
+    count = len(scaled)
+    order = np.arange(count)
+    size = 1 << (count - 1).bit_length()
+    while size > WIDTH:
+        starts = np.arange(0, count, size)[:, None]
+        lengths = np.minimum(size, count - starts)
+        pairs = min(SPREAD_PAIRS, size // 2)
+        sample = scaled[order[starts + np.arange(2 * pairs) * lengths // (2 * pairs)]]
+        # Any two labels differ by 1, as do the ends of a number's range.
+        spread = np.minimum(np.square(sample[:, :pairs] - sample[:, pairs:]), 1).sum(axis=1)
+        group = np.arange(count) // size
+        order = order[np.lexsort((scaled[order, spread.argmax(axis=1)[group]], group))]
+        size //= 2
+    return order
