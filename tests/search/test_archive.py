@@ -60,7 +60,7 @@ def in_another_process(path, preparation):
 def test_kill_9_loses_only_the_batch_in_hand(path):
     killed = in_another_process(
         path,
-        "score = Recorder(lambda masks: os.kill(os.getpid(), 9) if len(score.batches) > 2 else failing(masks))",
+        "score = Recorder(lambda m: os.kill(os.getpid(), 9) if len(score.batches) > 2 else failing(m))",
     )
     assert killed.returncode == -signal.SIGKILL
     unbroken, after = Recorder(failing), Recorder(failing)

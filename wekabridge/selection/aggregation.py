@@ -34,7 +34,8 @@ def borda_table(rankings: Rankings) -> pd.DataFrame:
 
     Examples
     --------
-    >>> borda_table({"one": pd.Series({"a": 2, "b": 1}), "two": pd.Series({"a": 9, "b": 4})}).loc["b"].to_dict()
+    >>> rankings = {"one": pd.Series({"a": 2, "b": 1}), "two": pd.Series({"a": 9, "b": 4})}
+    >>> borda_table(rankings).loc["b"].to_dict()
     {'one': 2, 'two': 2, 'borda': 0}
     """
     ranks = _ranks(rankings)
@@ -113,7 +114,7 @@ def _ranks(rankings: Rankings) -> pd.DataFrame:
             raise DataError(f"{name!r} ranks {ranking.index[ranking.index.duplicated()][0]!r} twice.")
         if len(odd := features.symmetric_difference(ranking.index, sort=False)):
             raise DataError(
-                f"Only one of {first_name!r} and {name!r} ranks {odd[0]!r}. Give rankings of the same features."
+                f"Only one of {first_name!r} and {name!r} ranks {odd[0]!r}. They need the same features."
             )
         if not ranking.is_monotonic_decreasing:
             raise DataError(

@@ -1,0 +1,175 @@
+"""`rank` with Weka's evaluators, and what it does with any method's input."""
+
+import subprocess
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import wekabridge as wb
+from wekabridge.bridge.jvm import java_executable, java_options, weka_jar
+from wekabridge.selection.rankers import RANKERS, evaluators, rank
+
+SHORTCUTS = [
+    "relieff",
+    "relieff -K 3",
+    "info-gain",
+    "info-gain -M",
+    "info-gain -B",
+    "gain-ratio",
+    "symmetrical-uncertainty",
+]
+
+
+@pytest.fixture(scope="module")
+def untidy():
+    """Ties, gaps, labels, a constant and an empty column, and three classes of which one is tiny."""
+    rng = np.random.default_rng(0)
+    y = pd.Series(rng.choice(["normal", "dos", "worm"], 240, p=[0.6, 0.38, 0.02]), name="label")
+    dos = (y == "dos").to_numpy()
+    X = pd.DataFrame(
+        {
+            "rate": rng.normal(size=240) + 2 * dos,
+            "count": rng.poisson(1 + 2 * dos).astype(float),
+            "protocol": pd.Categorical(
+                np.where(dos & (rng.random(240) < 0.6), "icmp", rng.choice(["tcp", "udp"], 240))
+            ),
+            "noise": rng.random(240),
+            "flat": 1.0,
+            "empty": np.nan,
+        }
+    )
+    return X.mask(rng.random(X.shape) < 0.05), y
+
+
+@pytest.mark.parametrize("method", SHORTCUTS)
+@pytest.mark.parametrize("awkward", [False, True])
+def test_the_faster_routes_give_wekas_numbers(untidy, method, awkward):
+    X, y = untidy
+    weights = np.random.default_rng(1).choice([0.5, 1, 3], len(y)) if awkward else None
+    y = y.mask(y.index % 30 == 0) if awkward else y
+    ours = rank(X, y, method, weights=weights, n_jobs=2)
+    theirs = rank(X, y, method, weights=weights, engine="weka")
+    pd.testing.assert_series_equal(ours, theirs, rtol=0, atol=1e-12)
+
+
+@pytest.mark.parametrize("method", ["relieff -W", "relieff -M 50", "correlation", "OneRAttributeEval -B 3"])
+def test_other_evaluators_and_options_run_in_weka(untidy, method):
+    ranking = rank(*untidy, method)
+    pd.testing.assert_series_equal(ranking, rank(*untidy, method, engine="weka"), check_exact=True)
+    assert set(ranking.index[:3]) == {"rate", "count", "protocol"}
+
+
+def test_plain_weka_prints_the_same_scores(untidy, tmp_path):
+    X, y = untidy
+    wb.write(X.assign(label=y), tmp_path / "rows.arff")
+    command = [
+        java_executable(),
+        *java_options(),
+        "-cp",
+        weka_jar(),
+        "weka.attributeSelection.GainRatioAttributeEval",
+    ]
+    printed = subprocess.run(
+        [*command, "-i", tmp_path / "rows.arff"], capture_output=True, text=True, check=True
+    )
+    lines = printed.stdout.split("Ranked attributes:\n")[1].split("\n\n")[0].splitlines()
+    theirs = {name: float(score) for score, _, name in map(str.split, lines)}
+    assert rank(X, y, "gain-ratio").to_dict() == pytest.approx(theirs, abs=6e-4)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["credit-g", "glass", "labor", "soybean", "vote", "segment-test"])
+def test_the_faster_routes_give_wekas_numbers_on_real_data(real_data, name):
+    data = wb.read(real_data / "arff" / f"{name}.arff")
+    for method in SHORTCUTS:
+        theirs = rank(data.X, data.y, method, engine="weka")
+        np.testing.assert_allclose(rank(data.X, data.y, method)[theirs.index], theirs, rtol=0, atol=1e-12)
+
+
+@pytest.mark.parametrize("method", RANKERS)
+def test_a_ranking_is_best_first_with_ties_in_column_order(untidy, method):
+    X, y = untidy
+    before = X.copy()
+    ranking = rank(X.assign(again=X.rate), y, method)
+    order = list(ranking.index)
+    assert sorted(order) == sorted([*X, "again"])
+    assert ranking.is_monotonic_decreasing
+    assert order.index("rate") < order.index("again")
+    assert order.index("flat") < order.index("empty")
+    assert (ranking.name, ranking.attrs["notes"]) == (method, [])
+    pd.testing.assert_frame_equal(X, before)
+
+
+@pytest.mark.parametrize("method", ["info-gain", "gain-ratio", "mutual-information"])
+def test_very_small_numbers_rank_like_any_others(method):
+    X, y = np.arange(120.0)[:, None], np.arange(120) // 30
+    assert rank(X * 1e-9, y, method)["x0"] == pytest.approx(rank(X, y, method)["x0"])
+
+
+def test_relieff_samples_a_large_table_and_says_so(untidy, monkeypatch):
+    monkeypatch.setattr(evaluators, "RELIEFF_ROWS", 100)
+    sampled = rank(*untidy, "relieff")
+    assert sampled.attrs["notes"] == ["relieff used a stratified sample of 100 of the 240 rows."]
+    pd.testing.assert_series_equal(sampled, rank(*untidy, "relieff", sample=100, n_jobs=2), check_exact=True)
+    assert not sampled.equals(rank(*untidy, "relieff", random_state=1))
+    assert rank(*untidy, "relieff", sample=None).attrs["notes"] == []
+
+
+def test_whole_numbers_are_labels_and_measurements_are_not(untidy):
+    X, y = untidy
+    codes = y.astype("category").cat.codes
+    for same in (codes, codes * 10.0, codes.to_numpy(), list(codes)):
+        pd.testing.assert_series_equal(rank(X, same, "relieff"), rank(X, y, "relieff"))
+    ranking = rank(X, X.rate.fillna(0) * 2, "correlation")
+    assert ranking.index[0] == "rate"
+    assert "quantity" in ranking.attrs["notes"][0]
+    with pytest.raises(wb.DataError, match="need labels"):
+        rank(X, X.rate, "mrmr")
+
+
+def test_a_feature_may_be_named_like_the_class(untidy):
+    X, y = untidy
+    assert rank(X.rename(columns={"rate": "class"}), y.to_numpy(), "correlation").index[0] == "class"
+
+
+@pytest.mark.parametrize("method", ["info-gain", "fcbf"])
+def test_dates_are_ranked_as_numbers(method):
+    X = pd.DataFrame({"day": pd.date_range("2020-01-01", periods=40)})
+    assert rank(X, np.arange(40) < 20, method)["day"] == pytest.approx(1)
+
+
+@pytest.mark.parametrize("method", ["relieff", "info-gain", "correlation", "fcbf"])
+@pytest.mark.parametrize(
+    ("spoil", "message"),
+    [
+        (lambda X, y: (X.assign(noise=np.inf), y), "'noise' holds infinite"),
+        (lambda X, y: (X.assign(text=X.noise.astype("string")), y), "string column 'text'"),
+        (lambda X, y: (X, y[:5]), "each of the 240 rows"),
+        (lambda X, y: (X, y.where(y == "dos")), "fewer than two"),
+        (lambda X, y: (X[[]], y), "nothing to rank"),
+    ],
+)
+def test_unfit_data_is_named(untidy, method, spoil, message):
+    with pytest.raises(wb.DataError, match=message):
+        rank(*spoil(*untidy), method)
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"method": "infogain"}, "Did you mean 'info-gain'"),
+        ({"method": "ChiSquaredAttributeEval"}, "chiSquaredAttributeEval"),
+        ({"method": "CfsSubsetEval"}, "scores subsets"),
+        ({"method": "PrincipalComponents"}, "new columns"),
+        ({"method": "fcbf -K 2"}, "takes no options"),
+        ({"method": "relieff -K 0"}, "neighbours"),
+        ({"method": "relieff", "bins": 5}, "bins applies only"),
+        ({"method": "mrmr", "bins": 1}, "bins is 1"),
+        ({"engine": "numba"}, "engine is 'numba'"),
+        ({"sample": 0.5}, "sample is 0.5"),
+    ],
+)
+def test_bad_settings_are_named(untidy, settings, message):
+    with pytest.raises(wb.SettingError, match=message):
+        rank(*untidy, **settings)

@@ -1,0 +1,188 @@
+"""The rankers that Weka's core lacks. They share one discretisation and one set of counts."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any, Literal, TypeAlias
+
+import numpy as np
+import pandas as pd
+from scipy.special import chdtrc
+
+from wekabridge.data import Floats, Ints
+from wekabridge.errors import DataError
+from wekabridge.evaluation.workers import Workers
+from wekabridge.selection.checks import require_choice, require_count
+from wekabridge.selection.rankers.counting import Coded, cross_table, discretise, entropy, joint_entropy
+from wekabridge.selection.rankers.problem import Problem
+
+Sample: TypeAlias = int | Literal["auto"] | None
+
+CUT_POINT_ROWS = 200_000
+FCBF_TOLERANCE = 1e-8
+
+
+class Contingency:
+    """Features discretised once, to be ranked by FCBF, mRMR, mutual information and chi-square.
+
+    A missing value is a value of its own, and rows without a class are left out. Information is in bits.
+
+    Parameters
+    ----------
+    bins
+        The number of equal-width bins. With None, Weka's supervised discretisation (Fayyad and Irani)
+        chooses them, just as for its information gain.
+    sample, random_state
+        With "auto", supervised cut points are learned from at most 200,000 rows, and then all rows are
+        counted. A number of rows takes a stratified sample for everything; None takes no sample.
+    weights
+        One weight for each row.
+
+    Examples
+    --------
+    >>> X = pd.DataFrame({"port": list("aabbcc"), "copy": list("xxyyzz"), "noise": list("pqpqpq")})
+    >>> counts = Contingency(X, [0, 0, 1, 1, 1, 1])
+    >>> counts.rank("mutual-information").round(3).to_dict()
+    {'port': 0.918, 'copy': 0.918, 'noise': 0.0}
+    >>> counts.fcbf()["kept"].to_dict()
+    {'port': True, 'copy': False, 'noise': False}
+    """
+
+    def __init__(
+        self,
+        X: Any,
+        y: Any,
+        *,
+        bins: int | None = None,
+        sample: Sample = "auto",
+        random_state: int = 0,
+        weights: Any = None,
+        n_jobs: int | None = 1,
+    ) -> None:
+        if bins is not None:
+            require_count("bins", bins, least=2)
+        problem = Problem.of(X, y, weights)
+        if not problem.target.labels:
+            raise DataError(
+                f"The class {problem.target.name!r} looks like a quantity, and these rankers need labels. "
+                "If it does hold labels, make it nominal; else rank by relieff or correlation."
+            )
+        problem.require_numbers_or_labels()
+        problem = teacher = problem.labelled()
+        if sample != "auto":
+            problem = teacher = problem.sampled(sample, random_state, "The counts come from")
+        elif bins is None and any(attribute.kind != "nominal" for attribute in problem.schema):
+            teacher = problem.sampled(CUT_POINT_ROWS, random_state, "Cut points were learned from")
+
+        self._problem = replace(problem, notes=teacher.notes)
+        self._features = pd.Index(problem.schema.names, name="feature")
+        self._weights = None if (problem.weights == 1).all() else problem.weights
+        self._workers = Workers(problem, n_jobs)
+        self._columns = list(
+            self._workers.map(lambda rows, a: discretise(rows, a, bins, teacher), problem.schema)
+        )
+        self._classes = Coded.of(problem.y)
+        self._entropy = np.array([entropy(column, self._weights) for column in self._columns])
+        self._class_entropy = entropy(self._classes, self._weights)
+        self._relevance = self._information(self._classes, np.arange(len(self._columns)))
+
+    def rank(self, method: str) -> pd.Series[Any]:
+        """A ranking by "fcbf", "mrmr", "mutual-information" or "chi-square", as `wb.rank` gives it."""
+        require_choice("method", method, COUNTING_RANKERS)
+        return self._problem.ranking(COUNTING_RANKERS[method](self), method)
+
+    def mutual_information(self) -> pd.Series[Any]:
+        """Each feature's mutual information with the class, in column order."""
+        return pd.Series(self._relevance, self._features, copy=True)
+
+    def chi_square(self) -> pd.DataFrame:
+        """Pearson's test of each feature against the class: `statistic`, `dof` and `p_value`."""
+        tests = [_pearson(cross_table(column, self._classes, self._weights)) for column in self._columns]
+        return pd.DataFrame(tests, self._features, ["statistic", "dof", "p_value"])
+
+    def fcbf(self) -> pd.DataFrame:
+        """Yu and Liu's filter: `uncertainty` with the class, `kept`, and `redundant_with` which feature.
+
+        In order of falling symmetrical uncertainty with the class, each survivor removes the later
+        features that have at least as much in common with it as with the class.
+        """
+        relevance = _uncertainty(self._relevance, self._entropy + self._class_entropy)
+        removed_by = np.full(len(relevance), None)
+        waiting = np.argsort(-relevance, kind="stable")
+        while len(waiting):
+            survivor, waiting = waiting[0], waiting[1:]
+            shared = self._information(self._columns[survivor], waiting)
+            overlap = _uncertainty(shared, self._entropy[survivor] + self._entropy[waiting])
+            redundant = overlap >= relevance[waiting] - FCBF_TOLERANCE
+            removed_by[waiting[redundant]] = self._features[survivor]
+            waiting = waiting[~redundant]
+        table = {"uncertainty": relevance, "kept": pd.isna(removed_by), "redundant_with": removed_by}
+        return pd.DataFrame(table, self._features)
+
+    def mrmr(self) -> pd.DataFrame:
+        """Peng, Long and Ding's order: each feature's `place`, its `relevance` and its `redundancy` then.
+
+        Each step takes the feature with the most mutual information with the class, less its mean with
+        those already taken. Constant features come last: their score of 0 would beat useful ones.
+        """
+        order: list[int] = []
+        overlap = np.zeros(len(self._columns))
+        waiting = np.flatnonzero(self._entropy > 0)
+        while len(waiting):
+            merit = self._relevance[waiting] - overlap[waiting] / max(1, len(order))
+            order.append(waiting[merit.argmax()])
+            waiting = waiting[waiting != order[-1]]
+            overlap[waiting] += self._information(self._columns[order[-1]], waiting)
+        earlier = np.argsort([*order, *np.flatnonzero(self._entropy <= 0)])
+        table = {"place": earlier + 1, "relevance": self._relevance, "redundancy": overlap / earlier.clip(1)}
+        return pd.DataFrame(table, self._features)
+
+    def _information(self, column: Coded, features: Ints) -> Floats:
+        """The mutual information of a column with each of these features."""
+        joint = self._workers.map(
+            lambda _, at: joint_entropy(column, self._columns[at], self._weights), features
+        )
+        shared: Floats = self._entropy[features] - (np.array(list(joint)) - entropy(column, self._weights))
+        return shared.clip(0)
+
+
+def chi_square(X: Any, y: Any, **settings: Any) -> pd.DataFrame:
+    """Test each feature's table of counts against the class: `statistic`, `dof` and `p_value`.
+
+    The settings are those of `Contingency`. Give `bins` if the p-values matter: supervised bins are
+    chosen by looking at the class, which the test doesn't allow for.
+
+    Examples
+    --------
+    >>> flags = pd.DataFrame({"syn": [True] * 10 + [False] * 10})
+    >>> chi_square(flags, ["dos"] * 9 + ["normal"] * 11).loc["syn"].round(4).to_dict()
+    {'statistic': 16.3636, 'dof': 1.0, 'p_value': 0.0001}
+    """
+    return Contingency(X, y, **settings).chi_square()
+
+
+def _pearson(observed: Floats) -> tuple[float, int, float]:
+    observed = observed[observed.any(axis=1)][:, observed.any(axis=0)]
+    dof = (observed.shape[0] - 1) * (observed.shape[1] - 1)
+    if not dof:
+        return 0.0, 0, 1.0
+    expected = np.outer(observed.sum(axis=1), observed.sum(axis=0)) / observed.sum()
+    statistic = float(((observed - expected) ** 2 / expected).sum())
+    return statistic, dof, float(chdtrc(dof, statistic))
+
+
+def _uncertainty(information: Floats, entropies: Floats) -> Floats:
+    uncertainty: Floats = np.divide(
+        2 * information, entropies, out=np.zeros(len(entropies)), where=entropies > 0
+    )
+    return uncertainty
+
+
+#: Scores in column order. FCBF's and mRMR's verdict is an order, so their scores are made to follow it.
+COUNTING_RANKERS: dict[str, Callable[[Contingency], pd.Series[Any]]] = {
+    "fcbf": lambda counts: (table := counts.fcbf())["uncertainty"] - ~table["kept"],
+    "mrmr": lambda counts: len(places := counts.mrmr()["place"]) + 1.0 - places,
+    "mutual-information": Contingency.mutual_information,
+    "chi-square": lambda counts: counts.chi_square()["statistic"],
+}

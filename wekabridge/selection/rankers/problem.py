@@ -1,0 +1,129 @@
+"""What every ranker starts from: checked features, encoded one at a time, with their class and weights."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from wekabridge.data import Attribute, Dataset, Floats, Ints, Schema, Table, as_frame
+from wekabridge.errors import DataError
+from wekabridge.selection.sampling import stratified_sample
+
+# Whole numbers are labels, unless they have more values than this and than the square root of the rows.
+FEW_CLASSES = 20
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    """`y` holds the class as Weka stores it, and `target` declares it. `notes` are for the user."""
+
+    X: pd.DataFrame
+    schema: Schema
+    y: Floats
+    target: Attribute
+    weights: Floats
+    notes: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, X: Any, y: Any, weights: Any = None) -> Problem:
+        X = as_frame(X)
+        if X.empty:
+            raise DataError(f"There is nothing to rank in {len(X):,} rows of {X.shape[1]:,} features.")
+        if np.shape(y) != (len(X),):
+            raise DataError(f"y has shape {np.shape(y)}. Give one class for each of the {len(X):,} rows.")
+        column = pd.Series(y)
+        name = "class" if column.name is None else str(column.name)
+        while name in X:
+            name += "_"
+        target = Attribute(name, "numeric") if _is_quantity(column) else Attribute.nominal(name, column)
+        weights = Dataset(X, weights=np.ones(len(X)) if weights is None else weights).weights
+        notes = () if target.labels else (f"The class {name!r} is taken as a quantity, not as labels.",)
+        problem = cls(X, Schema.of(X), _encode(target, column), target, weights, notes)
+        if len(pd.unique(problem.y[~np.isnan(problem.y) & (weights > 0)])) < 2:
+            raise DataError(f"The class {name!r} has fewer than two different values, so no feature helps.")
+        return problem
+
+    def __len__(self) -> int:
+        return len(self.X)
+
+    def cells(self, attribute: Attribute) -> Floats:
+        return _encode(attribute, self.X[attribute.name])
+
+    def table(self) -> Table:
+        """All features, and the class after them."""
+        table = self.schema.encode(self.X)
+        for attribute, cells in zip(self.schema, table.values.T, strict=True):
+            _require_finite(attribute, cells)
+        values = np.column_stack([table.values, self.y])
+        return replace(table, schema=Schema((*self.schema, self.target)), values=values, weights=self.weights)
+
+    def tally(self, attribute: Attribute) -> Table:
+        """One feature and the class, with equal rows merged into one that has their total weight.
+
+        To a method that only counts this is the same table, and often a thousandth of its size.
+        """
+        totals = (
+            pd.Series(self.weights).groupby([self.cells(attribute), self.y], dropna=False, sort=False).sum()
+        )
+        values = totals.index.to_frame().to_numpy(dtype=float)
+        return Table(Schema((attribute, self.target)), values, weights=totals.to_numpy())
+
+    def take(self, rows: Ints, note: str) -> Problem:
+        notes = (*self.notes, note)
+        return replace(self, X=self.X.iloc[rows], y=self.y[rows], weights=self.weights[rows], notes=notes)
+
+    def labelled(self) -> Problem:
+        rows = np.flatnonzero(~np.isnan(self.y))
+        if len(rows) == len(self):
+            return self
+        return self.take(rows, f"Rows without a class were left out: {len(self) - len(rows):,}.")
+
+    def sampled(self, size: int | None, seed: int, purpose: str) -> Problem:
+        """At most about `size` rows. `purpose` begins the note that says so."""
+        if size is None or size >= len(self):
+            return self
+        rows = stratified_sample(self.y if self.target.labels else np.zeros(len(self)), size, seed)
+        kind = "stratified" if self.target.labels else "random"
+        return self.take(rows, f"{purpose} a {kind} sample of {len(rows):,} of the {len(self):,} rows.")
+
+    def require_numbers_or_labels(self) -> None:
+        for attribute in self.schema:
+            if attribute.kind in ("string", "relational"):
+                raise DataError(
+                    f"The {attribute.kind} column {attribute.name!r} can't be ranked. "
+                    "Drop it, or make it nominal."
+                )
+
+    def ranking(self, scores: pd.Series[Any] | Floats, name: str) -> pd.Series[Any]:
+        """Scores in column order as a ranking: best first, with ties in column order."""
+        features = pd.Index(self.schema.names, name="feature")
+        ranking = pd.Series(np.asarray(scores), features, name=name).sort_values(
+            ascending=False, kind="stable"
+        )
+        ranking.attrs = {"notes": list(self.notes), "columns": self.schema.names}
+        return ranking
+
+
+def _is_quantity(column: pd.Series[Any]) -> bool:
+    if column.dtype.kind not in "iuf":
+        return False
+    values = np.asarray(column.dropna().unique(), dtype=float)
+    return len(values) > max(FEW_CLASSES, math.isqrt(len(column))) or bool((values != values.round()).any())
+
+
+def _encode(attribute: Attribute, column: pd.Series[Any]) -> Floats:
+    cells = Schema((attribute,)).encode(column.to_frame(attribute.name)).values[:, 0]
+    _require_finite(attribute, cells)
+    return cells
+
+
+def _require_finite(attribute: Attribute, cells: Floats) -> None:
+    if np.isinf(cells).any():
+        raise DataError(
+            f"Column {attribute.name!r} holds infinite values. Make them missing, for example with "
+            ".replace([np.inf, -np.inf], np.nan)."
+        )
