@@ -1,0 +1,95 @@
+package wekabridge;
+
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.EOFException;
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.ObjectInputFilter;
+import java.io.ObjectInputStream;
+import java.io.ObjectOutputStream;
+import java.io.ObjectStreamClass;
+import java.util.zip.GZIPInputStream;
+import weka.classifiers.misc.InputMappedClassifier;
+import weka.core.SerializationHelper;
+import weka.core.WekaPackageClassLoaderManager;
+import weka.filters.supervised.attribute.AddClassification;
+import weka.filters.unsupervised.attribute.AddCluster;
+
+/** Writes .model files, and reads them through an allow-list of classes. */
+public final class ModelFiles {
+  private ModelFiles() {}
+
+  /** The model and its header, which is null if the file has none. */
+  public static Object[] read(byte[] content, boolean gzip, String allowed) throws Exception {
+    InputStream file = new ByteArrayInputStream(content);
+    try (ObjectInputStream stream = new Guarded(gzip ? new GZIPInputStream(file) : file, allowed)) {
+      Object model = stream.readObject();
+      try {
+        return new Object[] {model, stream.readObject()};
+      } catch (EOFException noHeader) {
+        return new Object[] {model, null};
+      }
+    }
+  }
+
+  /** For a pickle, which can run any code already. */
+  public static Object readTrusted(byte[] content) throws Exception {
+    return SerializationHelper.read(new ByteArrayInputStream(content));
+  }
+
+  public static byte[] write(Object model, Object header) throws IOException {
+    ByteArrayOutputStream content = new ByteArrayOutputStream();
+    try (ObjectOutputStream stream = new ObjectOutputStream(content)) {
+      synchronized (model) {
+        stream.writeObject(model);
+      }
+      if (header != null) stream.writeObject(header);
+    }
+    return content.toByteArray();
+  }
+
+  private static final class Guarded extends ObjectInputStream {
+    Guarded(InputStream source, String allowed) throws IOException {
+      super(source);
+      ObjectInputFilter patterns = ObjectInputFilter.Config.createFilter(allowed);
+      setObjectInputFilter(
+          seen -> {
+            ObjectInputFilter.Status status = patterns.checkInput(seen);
+            // Thrown here because the stream's own rejection doesn't name the class.
+            if (status == ObjectInputFilter.Status.REJECTED) {
+              throw new SecurityException("refused class " + seen.serialClass().getName());
+            }
+            return status;
+          });
+      enableResolveObject(true);
+    }
+
+    @Override
+    protected Class<?> resolveClass(ObjectStreamClass description) throws IOException, ClassNotFoundException {
+      try {
+        return super.resolveClass(description);
+      } catch (ClassNotFoundException notOnClassPath) {
+        String element = description.getName().replaceAll("^\\[+L|;$", "");
+        ClassLoader loader = WekaPackageClassLoaderManager.forName(element, false).getClassLoader();
+        return Class.forName(description.getName(), false, loader);
+      }
+    }
+
+    /** These three can be set to read another model file when they run, and would do so unguarded. */
+    @Override
+    protected Object resolveObject(Object read) {
+      boolean readsAnotherFile =
+          read instanceof InputMappedClassifier && !((InputMappedClassifier) read).getModelPath().isEmpty()
+              || read instanceof AddClassification && isFile(((AddClassification) read).getSerializedClassifierFile())
+              || read instanceof AddCluster && isFile(((AddCluster) read).getSerializedClustererFile());
+      if (readsAnotherFile) throw new SecurityException("refused class " + read.getClass().getName());
+      return read;
+    }
+
+    private static boolean isFile(File path) {
+      return path != null && path.exists() && !path.isDirectory();
+    }
+  }
+}

@@ -1,0 +1,104 @@
+package wekabridge;
+
+import java.util.stream.IntStream;
+import weka.classifiers.Classifier;
+import weka.classifiers.UpdateableBatchProcessor;
+import weka.classifiers.UpdateableClassifier;
+import weka.clusterers.Clusterer;
+import weka.core.BatchPredictor;
+import weka.core.Capabilities;
+import weka.core.CapabilitiesHandler;
+import weka.core.Instance;
+import weka.core.Instances;
+import weka.core.SerializedObject;
+
+/**
+ * Loops over rows, so that Python crosses the bridge once for a table. Weka's models keep working
+ * state while they predict, so whatever reads or changes one holds its monitor.
+ */
+public final class Models {
+  private Models() {}
+
+  /** Row after row, the share of each class; for a numeric class, the predicted value. */
+  public static double[] distributions(Classifier model, Instances data) throws Exception {
+    int width = data.numClasses();
+    double[] shares = new double[Math.multiplyExact(data.size(), width)];
+    synchronized (model) {
+      double[][] batch = inOneBatch(model, data);
+      for (int row = 0; row < data.size(); row++) {
+        stopIfInterrupted();
+        double[] share = batch != null ? batch[row] : model.distributionForInstance(unlabelled(data.get(row)));
+        System.arraycopy(share, 0, shares, row * width, width);
+      }
+    }
+    return shares;
+  }
+
+  /** Each row's cluster. */
+  public static int[] clusters(Clusterer model, Instances data) throws Exception {
+    int[] clusters = new int[data.size()];
+    synchronized (model) {
+      for (int row = 0; row < clusters.length; row++) {
+        stopIfInterrupted();
+        clusters[row] = model.clusterInstance(data.get(row));
+      }
+    }
+    return clusters;
+  }
+
+  public static void update(UpdateableClassifier model, Instances data) throws Exception {
+    synchronized (model) {
+      for (Instance row : data) {
+        stopIfInterrupted();
+        model.updateClassifier(row);
+      }
+      if (model instanceof UpdateableBatchProcessor) {
+        ((UpdateableBatchProcessor) model).batchFinished();
+      }
+    }
+  }
+
+  public static Object copy(Object model) throws Exception {
+    SerializedObject snapshot;
+    synchronized (model) {
+      snapshot = new SerializedObject(model);
+    }
+    return snapshot.getObject();
+  }
+
+  public static String text(Object model) {
+    synchronized (model) {
+      return model.toString();
+    }
+  }
+
+  /** The positions of the attributes whose type the scheme can't take. */
+  public static int[] unfitAttributes(Object scheme, Instances data) {
+    if (!(scheme instanceof CapabilitiesHandler)) return new int[0];
+    Capabilities capabilities = ((CapabilitiesHandler) scheme).getCapabilities();
+    return IntStream.range(0, data.numAttributes())
+        .filter(at -> !capabilities.test(data.attribute(at), at == data.classIndex()))
+        .toArray();
+  }
+
+  private static double[][] inOneBatch(Classifier model, Instances data) throws Exception {
+    if (!(model instanceof BatchPredictor) || data.isEmpty()) return null;
+    BatchPredictor predictor = (BatchPredictor) model;
+    if (!predictor.implementsMoreEfficientBatchPrediction()) return null;
+    Instances rows = new Instances(data, data.size());
+    for (Instance row : data) rows.add(unlabelled(row));
+    return predictor.distributionsForInstances(rows);
+  }
+
+  /** A model never sees the label that it is asked for. */
+  private static Instance unlabelled(Instance row) {
+    if (row.classIsMissing()) return row;
+    Instance copy = (Instance) row.copy();
+    copy.setClassMissing();
+    return copy;
+  }
+
+  private static void stopIfInterrupted() throws InterruptedException {
+    if (Thread.interrupted()) throw new InterruptedException();
+  }
+}

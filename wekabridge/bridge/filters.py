@@ -1,0 +1,59 @@
+"""Weka's filters, and its attribute selection."""
+
+from typing import Any
+
+import numpy as np
+
+from wekabridge.bridge import schemes
+from wekabridge.bridge.backend import is_instance, java_class, to_list, to_numpy
+from wekabridge.bridge.jvm import java_call
+from wekabridge.bridge.models import require_suitable
+from wekabridge.bridge.transfer import from_java
+from wekabridge.data import Ints, Table
+from wekabridge.errors import SettingError
+
+
+@java_call
+def train(scheme: str, instances: Any) -> tuple[Any, Any]:
+    """A new filter that has learnt from the instances, and what it made of them."""
+    trained = schemes.create(scheme, "filter")
+    require_suitable(trained, instances)
+    trained.setInputFormat(instances)
+    return trained, apply(trained, instances)
+
+
+@java_call
+def apply(trained: Any, instances: Any) -> Any:
+    return java_class("weka.filters.Filter").useFilter(instances, trained)
+
+
+@java_call
+def output(instances: Any) -> tuple[Table, int]:
+    """A filter's output, and the position of its class or -1."""
+    return from_java(instances, sparse=True), int(instances.classIndex())
+
+
+@java_call
+def select(evaluator: str, search: str, instances: Any) -> tuple[Ints, dict[int, float], str]:
+    """The chosen attributes' positions; their scores if the search ranks, best first; and Weka's report."""
+    judge = schemes.create(evaluator, "evaluator")
+    if is_instance(judge, "weka.attributeSelection.AttributeTransformer"):
+        raise SettingError(
+            f"{evaluator.split()[0]} makes new columns, so it can't select. Use WekaFilter('PrincipalComponents')."
+        )
+    require_suitable(judge, instances)
+    searcher = schemes.create(search, "search")
+    selection = java_class("weka.attributeSelection.AttributeSelection")()
+    selection.setEvaluator(judge)
+    selection.setSearch(searcher)
+    selection.SelectAttributes(instances)
+    chosen = to_numpy(selection.selectedAttributes()).astype(np.int64)
+    ranks = is_instance(searcher, "weka.attributeSelection.RankedOutputSearch") and searcher.getGenerateRanking()
+    ranked = map(to_numpy, to_list(selection.rankedAttributes())) if ranks else ()
+    scores = {int(position): float(score) for position, score in ranked}
+    return chosen[chosen != instances.classIndex()], scores, str(selection.toResultsString())
+
+
+@java_call
+def scores_single_attributes(evaluator: str) -> bool:
+    return is_instance(schemes.create(evaluator, "evaluator"), "weka.attributeSelection.AttributeEvaluator")

@@ -1,0 +1,71 @@
+"""Reading Weka's .model files: a serialised model, then its header."""
+
+import re
+from pathlib import Path
+from typing import Any
+
+from wekabridge.bridge.backend import byte_array, is_instance, java_class, to_list
+from wekabridge.bridge.catalogue import package_advice
+from wekabridge.bridge.jvm import java_call
+from wekabridge.bridge.models import Trained
+from wekabridge.bridge.schemes import scheme_of
+from wekabridge.errors import DataError, WekaError
+
+# Patterns for java.io.ObjectInputFilter; the first that matches decides.
+_ALLOWED = (
+    # These would read further objects, which the list could not see.
+    "!weka.core.SerializedObject", "!weka.classifiers.misc.SerializedClassifier",
+    "!weka.core.converters.**", "!weka.core.scripting.**", "!weka.core.packageManagement.**",
+    "wekabridge.*", "weka.associations.**", "weka.attributeSelection.**", "weka.classifiers.**",
+    "weka.clusterers.**", "weka.core.**", "weka.estimators.**", "weka.filters.**",
+    "no.uib.cipr.matrix.**", "java.lang.*", "java.math.*", "java.text.*", "java.util.*",
+    "java.util.concurrent.ConcurrentHashMap*", "java.util.concurrent.atomic.*", "java.util.concurrent.locks.*",
+    "java.util.regex.Pattern", "java.io.File", "sun.util.calendar.ZoneInfo",
+)  # fmt: skip
+
+
+def read(path: Path, allow: tuple[str, ...] = ()) -> tuple[Trained, Any]:
+    """A classifier or clusterer, and its header or None. `allow` adds patterns to the list of classes."""
+    try:
+        return _read(path, ";".join([*allow, *_ALLOWED, "!*"]))
+    except WekaError as error:
+        raise DataError(f"{path} can't be loaded: {_cause(str(error))}") from error
+
+
+@java_call
+def _read(path: Path, allowed: str) -> tuple[Trained, Any]:
+    content = path.read_bytes()
+    compressed = content.startswith(b"\x1f\x8b")
+    model, header = to_list(java_class("wekabridge.ModelFiles").read(byte_array(content), compressed, allowed))
+    if not (is_instance(model, "weka.classifiers.Classifier") or is_clusterer(model)):
+        raise DataError(f"{path} holds neither a classifier nor a clusterer.")
+    return Trained(model, scheme_of(model)), header if is_instance(header, "weka.core.Instances") else None
+
+
+@java_call
+def is_clusterer(model: Any) -> bool:
+    return is_instance(model, "weka.clusterers.Clusterer")
+
+
+@java_call
+def relation_and_class(header: Any) -> tuple[str, int]:
+    return str(header.relationName()), int(header.classIndex())
+
+
+def _cause(message: str) -> str:
+    if found := re.search(r"refused class (?:\[+L)?([\w.$]+)", message):
+        return (
+            f"it holds a {found[1]}, which is not on the list of classes that models are made of. "
+            f"If you trust the file, load it with allow=[{found[1]!r}]."
+        )
+    if found := re.search(r"([\w.$]+); local class incompatible", message):
+        return (
+            f"another version of Weka wrote it, and {found[1]} has changed since. Train it again, or "
+            "select that version's weka.jar."
+        )
+    if found := re.search(r"(?:Unable to find class '|ClassNotFoundException: )([\w.$]+)", message):
+        advice = (
+            package_advice(found[1]) or "Add the jar that holds it, or select the weka.jar that wrote it."
+        )
+        return f"it needs the class {found[1]}. {advice}"
+    return f"it is damaged, cut short, or not a .model file ({message})"

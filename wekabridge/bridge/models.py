@@ -1,0 +1,145 @@
+"""Training Weka's classifiers and clusterers, and using them on whole tables."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from wekabridge.bridge import schemes
+from wekabridge.bridge.backend import byte_array, is_instance, java_class, to_bytes, to_numpy
+from wekabridge.bridge.catalogue import Role, short_name
+from wekabridge.bridge.jvm import java_call
+from wekabridge.data import Floats, Ints
+from wekabridge.errors import DataError, SettingError
+
+# Predicting leaves these as they were. Others may change: IBk widens its ranges with every query.
+_UNCHANGED_BY_USE = re.compile(r"weka\.classifiers\.(bayes|functions|meta|rules|trees)\.|wekabridge\.")
+_CLASS_NAME = re.compile(r"\b[a-z]\w*(?:\.[a-z]\w*)*\.[A-Z]\w*")
+
+
+@dataclass(frozen=True, eq=False)
+class Trained:
+    """A trained Java object, in a form that can be pickled and copied."""
+
+    java: Any
+    scheme: str
+
+    def for_use(self) -> Any:
+        """An object that predicts from the fitted state, whatever was predicted before."""
+        unchanged = all(map(_UNCHANGED_BY_USE.match, _CLASS_NAME.findall(self.scheme)))
+        return self.java if unchanged else copy(self.java)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _unpickle, (serialised(self.java), self.scheme)
+
+
+@java_call
+def train(scheme: str, instances: Any) -> Any:
+    """A new classifier, trained on the instances."""
+    model = schemes.create(scheme, "classifier")
+    require_suitable(model, instances)
+    model.buildClassifier(instances)
+    return model
+
+
+@java_call
+def distributions(model: Any, instances: Any) -> Floats:
+    """Rows by the header's labels; for a numeric class, one column of predicted values."""
+    flat = to_numpy(java_class("wekabridge.Models").distributions(model, instances))
+    return flat.reshape(-1, instances.numClasses())
+
+
+@java_call
+def can_update(scheme: str) -> bool:
+    return is_instance(schemes.create(scheme, "classifier"), "weka.classifiers.UpdateableClassifier")
+
+
+@java_call
+def heeds_weights(scheme: str, role: Role) -> bool:
+    return is_instance(schemes.create(scheme, role), "weka.core.WeightedInstancesHandler")
+
+
+@java_call
+def update(model: Any, instances: Any) -> None:
+    java_class("wekabridge.Models").update(model, instances)
+
+
+@java_call
+def train_clusterer(scheme: str, instances: Any) -> Any:
+    model = schemes.create(scheme, "clusterer")
+    require_suitable(model, instances)
+    model.buildClusterer(instances)
+    return model
+
+
+@java_call
+def cluster_count(model: Any) -> int:
+    return int(model.numberOfClusters())
+
+
+@java_call
+def clusters(model: Any, instances: Any) -> Ints:
+    return to_numpy(java_class("wekabridge.Models").clusters(model, instances)).astype(np.int64)
+
+
+@java_call
+def copy(model: Any) -> Any:
+    return java_class("wekabridge.Models").copy(model)
+
+
+@java_call
+def serialised(model: Any, header: Any = None) -> bytes:
+    """The content of a .model file."""
+    return to_bytes(java_class("wekabridge.ModelFiles").write(model, header))
+
+
+@java_call
+def text(model: Any) -> str:
+    return str(java_class("wekabridge.Models").text(model))
+
+
+@java_call
+def graph(model: Any) -> str:
+    if not is_instance(model, "weka.core.Drawable") or not model.graphType():
+        raise SettingError(
+            f"{_name(model)} has no graph. Trees such as J48 and REPTree, and BayesNet, have one."
+        )
+    return str(model.graph())
+
+
+@java_call
+def require_suitable(scheme: Any, instances: Any) -> None:
+    """Name the columns that a scheme can't take; Weka's own message gives only their type."""
+    unfit = to_numpy(java_class("wekabridge.Models").unfitAttributes(scheme, instances)).tolist()
+    if not unfit:
+        return
+    column = instances.attribute(unfit[0])
+    kind = java_class("weka.core.Attribute").typeToString(column)
+    if unfit[0] != instances.classIndex():
+        others = f" (and {len(unfit) - 1} more)" if len(unfit) > 1 else ""
+        problem = f"the {kind} column {column.name()!r}{others}. Drop it, or {_CONVERSIONS.get(kind, 'convert it')}."
+    elif kind == "nominal":
+        count = column.numValues()
+        problem = f"{column.name()!r} as its class: it is nominal, with {count} class{'es' * (count != 1)}."
+    else:
+        problem = f"the {kind} column {column.name()!r} as its class."
+    raise DataError(f"{_name(scheme)} can't take {problem}")
+
+
+_CONVERSIONS = {
+    "string": "make it nominal with astype('category'), or turn its words into numbers with StringToWordVector",
+    "numeric": "make it nominal with the Discretize filter",
+    "nominal": "make it numeric with the NominalToBinary filter",
+}
+
+
+def _name(model: Any) -> str:
+    return short_name(java_class("wekabridge.Schemes").className(model))
+
+
+@java_call
+def _unpickle(content: bytes, scheme: str) -> Trained:
+    return Trained(java_class("wekabridge.ModelFiles").readTrusted(byte_array(content)), scheme)

@@ -1,0 +1,79 @@
+"""Weka's command lines as data: a class name, options, and the words after `--`."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import TypeAlias
+
+from wekabridge.bridge.backend import java_class, strings, to_list
+from wekabridge.bridge.jvm import java_call
+from wekabridge.errors import SettingError, WekaError
+
+Option: TypeAlias = tuple[str, str | None]  # A flag such as "-C", and its value if it takes one.
+
+_FLAG = re.compile(r"-(?!Infinity$)[A-Za-z][\w-]*")
+
+
+@dataclass(frozen=True)
+class CommandLine:
+    """`tail` holds the options of the scheme that a meta scheme wraps."""
+
+    name: str
+    options: tuple[Option, ...] = ()
+    tail: tuple[str, ...] = ()
+
+    @classmethod
+    def parse(cls, scheme: str) -> CommandLine:
+        words = _split(scheme)
+        if not words:
+            raise SettingError("The scheme is empty. Give a name such as 'J48', followed by any options.")
+        return cls.of(words[0], words[1:])
+
+    @classmethod
+    def of(cls, name: str, words: Sequence[str]) -> CommandLine:
+        end = words.index("--") if "--" in words else len(words)
+        options: list[Option] = []
+        for word in words[:end]:
+            if options and options[-1][1] is None and not _FLAG.fullmatch(word):
+                options[-1] = (options[-1][0], word)
+            elif word:
+                options.append((word, None))
+        return cls(name, tuple(options), tuple(words[end + 1 :]))
+
+    @property
+    def words(self) -> list[str]:
+        head = [word for option in self.options for word in option if word is not None]
+        return [*head, "--", *self.tail] if self.tail else head
+
+    def values(self, flag: str) -> list[str | None]:
+        return [value for each, value in self.options if each == flag]
+
+    def changed(self, changes: Mapping[str, str | bool]) -> CommandLine:
+        """With these flags set to a value, switched on (True) or removed (False)."""
+        kept = [option for option in self.options if option[0] not in changes]
+        added = [
+            (flag, None if value is True else value) for flag, value in changes.items() if value is not False
+        ]
+        return replace(self, options=(*kept, *added))
+
+    def __str__(self) -> str:
+        return join([self.name, *self.words])
+
+
+@java_call
+def join(words: Iterable[str]) -> str:
+    return str(java_class("weka.core.Utils").joinOptions(strings(words)))
+
+
+def _split(scheme: str) -> list[str]:
+    try:
+        return _split_in_weka(scheme)
+    except WekaError as error:
+        raise SettingError(f"The scheme {scheme!r} can't be split into options. Check its quotes.") from error
+
+
+@java_call
+def _split_in_weka(scheme: str) -> list[str]:
+    return to_list(java_class("weka.core.Utils").splitOptions(scheme))

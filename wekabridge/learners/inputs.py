@@ -1,0 +1,171 @@
+"""What an estimator is given, checked as scikit-learn expects and turned into frames.
+
+scikit-learn's own validation makes one array of numbers, which would lose categories, dates and text.
+"""
+
+from __future__ import annotations
+
+import warnings
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.utils.validation import check_array, check_is_fitted, column_or_1d
+
+from wekabridge.data import Floats, as_frame, as_labels, label_text, require_columns
+from wekabridge.errors import DataError
+
+
+class UnseenCategoryWarning(UserWarning):
+    """Some cells hold categories that training never declared; they were treated as missing."""
+
+
+def fit_features(estimator: Any, X: Any) -> pd.DataFrame:
+    """X as a frame. Records `n_features_in_`, and `feature_names_in_` if X has names."""
+    frame = _frame(X)
+    if 0 in frame.shape:
+        raise DataError(
+            f"X has {frame.shape[0]} rows and {frame.shape[1]} columns; it needs at least one of each."
+        )
+    refuse_infinity(frame)
+    named = isinstance(X, pd.DataFrame) and all(isinstance(name, str) for name in X.columns)
+    record_features(estimator, list(frame.columns), named)
+    return frame
+
+
+def record_features(estimator: Any, names: list[str], named: bool) -> None:
+    estimator.n_features_in_ = len(names)
+    estimator._input_names = names
+    if named:
+        estimator.feature_names_in_ = np.asarray(names, dtype=object)
+    else:
+        vars(estimator).pop("feature_names_in_", None)
+
+
+def known_features(estimator: Any, X: Any) -> pd.DataFrame:
+    """The columns that `fit_features` saw, in that order: by name where both have names, else by position."""
+    check_is_fitted(estimator, "n_features_in_")
+    frame, names = _frame(X), estimator._input_names
+    named = isinstance(X, pd.DataFrame) and (
+        set(names) <= set(frame.columns)
+        or (hasattr(estimator, "feature_names_in_") and any(isinstance(name, str) for name in X.columns))
+    )
+    if named:
+        require_columns(names, frame.columns)
+        frame = frame[names]
+    elif frame.shape[1] == len(names):
+        frame = frame.set_axis(names, axis="columns")
+    else:
+        raise DataError(
+            f"X has {frame.shape[1]} features, but {type(estimator).__name__} is expecting {len(names)} "
+            "features as input."
+        )
+    refuse_infinity(frame)
+    return frame
+
+
+def class_labels(y: Any, features: pd.DataFrame) -> pd.Series[Any]:
+    """y as a categorical column for `features`: in its categories' order if it has one, else sorted."""
+    column = _target(y, features)
+    if pd.api.types.is_float_dtype(column):
+        known = column.dropna().to_numpy(dtype=float)
+        if (known != np.round(known)).any():
+            raise DataError(
+                "Unknown label type: y is continuous. Give class labels, or predict numbers with WekaRegressor."
+            )
+    return as_labels(column)
+
+
+def numeric_target(y: Any, features: pd.DataFrame) -> pd.Series[Any]:
+    """y as a column of floats for `features`."""
+    column = _target(y, features)
+    if isinstance(column.dtype, pd.CategoricalDtype) or not pd.api.types.is_numeric_dtype(column):
+        raise DataError(f"y holds labels ({column.dtype}), not numbers. Predict labels with WekaClassifier.")
+    return column.astype(float)
+
+
+def any_target(y: Any, features: pd.DataFrame) -> pd.Series[Any]:
+    """y for a scheme that takes either kind of class: floats are numbers, and all else is labels."""
+    column = _target(y, features)
+    return column.astype(float) if pd.api.types.is_float_dtype(column) else as_labels(column)
+
+
+def row_weights(sample_weight: Any, n_rows: int) -> Floats | None:
+    if sample_weight is None:
+        return None
+    weights = np.asarray(sample_weight, dtype=float)
+    if weights.shape not in ((), (n_rows,)):
+        raise DataError(
+            f"sample_weight has shape {weights.shape}; expected one weight for each of {n_rows} rows."
+        )
+    if not (np.isfinite(weights) & (weights >= 0)).all():
+        raise DataError("sample_weight holds a negative, infinite or missing weight; each must be 0 or more.")
+    if not weights.any():
+        raise DataError("Every sample weight is zero; at least one must be positive.")
+    return np.broadcast_to(weights, n_rows).copy()
+
+
+def refuse_infinity(frame: pd.DataFrame) -> None:
+    """One infinite cell makes a column's range infinite, and Weka then scales all its other cells to 0."""
+    for name, column in frame.items():
+        if pd.api.types.is_float_dtype(column) and (count := np.isinf(column.array).sum()):
+            raise DataError(
+                f"Column {name!r} holds infinity in {count} of its rows. "
+                "Make those missing with .replace([np.inf, -np.inf], np.nan), or cap them."
+            )
+
+
+def with_labels_of(y: Any, labels: pd.Series[Any]) -> pd.Series[Any]:
+    """Labels that came back from Weka as text, as the values that they were in y."""
+    originals = {label_text(label): label for label in as_labels(y).cat.categories}
+    return labels.cat.rename_categories(lambda text: originals.get(text, text))
+
+
+def tag_inputs(tags: Any) -> Any:
+    """scikit-learn's tags, saying what these functions accept."""
+    tags.input_tags.allow_nan = tags.input_tags.string = tags.input_tags.sparse = True
+    return tags
+
+
+def warn_of_unseen(unseen: Mapping[str, int]) -> None:
+    if unseen:
+        counts = ", ".join(f"{count} in {name!r}" for name, count in unseen.items())
+        message = f"Cells with a category that training never saw were treated as missing: {counts}."
+        warnings.warn(message, UnseenCategoryWarning, stacklevel=2)
+
+
+def _frame(X: Any) -> pd.DataFrame:
+    if not isinstance(X, pd.DataFrame):
+        if isinstance(X, list | tuple):  # NumPy would turn the numbers in rows of mixed types into text.
+            X = np.array(X, dtype=object)
+        X = check_array(X, dtype=None, accept_sparse=True, ensure_all_finite=False, input_name="X")
+    frame = as_frame(X).infer_objects()
+    if not frame.columns.is_unique:
+        repeated = frame.columns[frame.columns.duplicated()][0]
+        raise DataError(f"X has more than one column named {repeated!r}. Rename or drop one.")
+    return frame
+
+
+def _target(y: Any, features: pd.DataFrame) -> pd.Series[Any]:
+    """y with the index of `features`, and a name that none of them has."""
+    if y is None:
+        raise DataError("This estimator requires y to be passed, but the target y is None.")
+    if isinstance(y, pd.DataFrame) and y.shape[1] == 1:
+        y = y.iloc[:, 0]
+    if not isinstance(y, pd.Series | pd.Categorical):
+        y = column_or_1d(np.array(y, dtype=object) if isinstance(y, list | tuple) else y, warn=True)
+    if len(y) != len(features):
+        raise DataError(f"X has {len(features)} rows but y has {len(y)}; they must be the same.")
+    column = pd.Series(y).infer_objects().set_axis(features.index)
+    if column.isna().all():
+        raise DataError("Every value of y is missing (NaN).")
+    name = "class" if column.name is None else str(column.name)
+    if column.name is not None and name in features and features[name].equals(column):
+        raise DataError(
+            f"X still holds the class column {name!r}, which gives the answer away. Drop it from X."
+        )
+    while name in features:
+        name += "_"
+    refuse_infinity(column.to_frame(name))
+    return column.rename(name)

@@ -1,0 +1,76 @@
+"""Estimators from .model files."""
+
+import re
+from collections.abc import Sequence
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from wekabridge.bridge import model_files, models
+from wekabridge.bridge.transfer import schema_of
+from wekabridge.data import Dataset, Schema
+from wekabridge.errors import DataError
+from wekabridge.learners import inputs
+from wekabridge.learners.classifier import WekaClassifier
+from wekabridge.learners.clusterer import WekaClusterer
+from wekabridge.learners.regressor import WekaRegressor
+
+
+def load_model(
+    path: str | PathLike[str], *, trained_on: Dataset | None = None, allow: Sequence[str] = ()
+) -> WekaClassifier | WekaRegressor | WekaClusterer:
+    """Load a .model file from `save`, the Explorer or Weka's command line, as a fitted estimator.
+
+    Only the classes that models are made of are read, which makes a stranger's file less dangerous,
+    not safe: it can still exhaust memory or time.
+
+    Parameters
+    ----------
+    trained_on : Dataset, optional
+        The training data, for a file that was saved without its header.
+    allow : list of str
+        More Java classes to accept, such as ``"libsvm.*"`` for a model from that package.
+    """
+    trained, header = model_files.read(Path(path), (allow,) if isinstance(allow, str) else tuple(allow))
+    if header is not None:
+        schema, (relation, class_index) = schema_of(header), model_files.relation_and_class(header)
+    elif trained_on is not None:
+        schema, relation = trained_on.schema, trained_on.relation
+        class_index = schema.names.index(trained_on.target)
+    else:
+        raise DataError(
+            f"{path} was saved without its header, so the order of its columns and labels is unknown. "
+            "Load it with trained_on=wekabridge.read(the training file), and save it again."
+        )
+    estimator: WekaClassifier | WekaRegressor | WekaClusterer
+    if model_files.is_clusterer(trained.java):
+        estimator, class_index = WekaClusterer(trained.scheme), -1
+        estimator.n_clusters_ = models.cluster_count(trained.java)
+    elif class_index < 0:
+        raise DataError(f"The header in {path} names no class column.")
+    elif schema.attributes[class_index].kind == "nominal":
+        estimator = WekaClassifier(trained.scheme)
+        labels = _typed(schema.attributes[class_index].labels, relation)
+        estimator._set_labels(labels, labels)
+    else:
+        estimator = WekaRegressor(trained.scheme)
+    estimator._trained, estimator.schema_, estimator.class_index_ = trained, schema, class_index
+    _record_features(estimator, schema, class_index)
+    return estimator
+
+
+def _typed(labels: tuple[str, ...], relation: str) -> pd.Index:
+    """The labels in the type that `save` noted in the relation's name."""
+    noted = re.fullmatch(r"data with (bool|u?int(?:8|16|32|64)|float(?:32|64)) labels", relation)
+    if noted is None:
+        return pd.Index(labels)
+    text = np.array(labels)
+    return pd.Index(text == "True" if noted[1] == "bool" else text.astype(noted[1]))
+
+
+def _record_features(estimator: Any, schema: Schema, class_index: int) -> None:
+    names = [name for position, name in enumerate(schema.names) if position != class_index]
+    inputs.record_features(estimator, names, named=names != [f"x{at}" for at in range(len(names))])

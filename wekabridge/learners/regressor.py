@@ -1,0 +1,46 @@
+"""Weka's classifiers, on a numeric class."""
+
+from collections.abc import Mapping
+from typing import Any, Self
+
+from sklearn.base import RegressorMixin
+from sklearn.utils.metaestimators import available_if
+
+from wekabridge.data import Floats
+from wekabridge.learners import inputs
+from wekabridge.learners.base import AnyScheme
+from wekabridge.learners.predictor import Predictor
+
+
+class WekaRegressor(RegressorMixin, AnyScheme, Predictor):
+    """Any of Weka's schemes that predicts a number. The parameters are those of `WekaClassifier`.
+
+    Examples
+    --------
+    >>> WekaRegressor("LinearRegression").fit([[1], [2], [3]], [2, 4, 6]).predict([[10]]).round(3)
+    array([20.])
+    """
+
+    def __init__(self, scheme: str = "LinearRegression", options: Mapping[str, Any] | None = None) -> None:
+        self.scheme = scheme
+        self.options = options
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """Train on a DataFrame or array."""
+        self._forget()
+        features = inputs.fit_features(self, X)
+        self._train(features, inputs.numeric_target(y, features), sample_weight)
+        return self
+
+    @available_if(Predictor._can_update)
+    def partial_fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """Learn from more rows; only schemes that Weka can update have this method."""
+        if not self.__sklearn_is_fitted__():
+            return self.fit(X, y, sample_weight)
+        features = inputs.known_features(self, X)
+        self._update(features, inputs.numeric_target(y, features), sample_weight)
+        return self
+
+    def predict(self, X: Any) -> Floats:
+        """Weka's value for each row; NaN where it gives none."""
+        return self._distributions(X)[:, 0]
