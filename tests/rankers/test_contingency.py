@@ -11,7 +11,7 @@ from scipy.stats import chi2_contingency
 from sklearn.datasets import load_breast_cancer
 from sklearn.metrics import mutual_info_score
 
-import wekabridge as wb
+from wekabridge.selection.aggregation import borda
 from wekabridge.selection.rankers import Contingency, chi_square, contingency, rank, rank_several
 
 OURS = ["fcbf", "mrmr", "mutual-information", "chi-square"]
@@ -174,4 +174,4 @@ def test_borda_ties_go_to_column_order():
     X = spelt(narrow="00001111", wide="01234567")
     rankings = rank_several(X, list("aaaabbbc"), ["chi-square", "fcbf"])
     assert [ranking.index[0] for ranking in rankings.values()] == ["wide", "narrow"]
-    assert list(wb.borda(rankings).items()) == [("narrow", 1), ("wide", 1)]
+    assert list(borda(rankings).items()) == [("narrow", 1), ("wide", 1)]

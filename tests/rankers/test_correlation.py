@@ -41,7 +41,7 @@ def test_labels_against_two_classes_give_cramers_v():
 def test_a_feature_is_redundant_only_if_a_kept_one_determines_it():
     service = np.tile(["dns", "ntp", "http", "ssh"], 10)
     X = pd.DataFrame({"udp": np.isin(service, ["dns", "ntp"]), "service": service})
-    assert correlation_filter(X, X.udp).kept.tolist() == [True, True]
+    assert correlation_filter(X, X.udp.to_numpy()).kept.tolist() == [True, True]
     assert correlation_filter(X, service == "dns").kept.tolist() == [False, True]
 
 

@@ -41,6 +41,11 @@ def attribute_scores(scheme: str, table: Table) -> Floats:
 
 
 @java_call
+def takes_weights(scheme: str) -> bool:
+    return is_instance(schemes.create(scheme, "evaluator"), "weka.core.WeightedInstancesHandler")
+
+
+@java_call
 def cut_points(table: Table) -> Floats:
     """Where Fayyad and Irani's method cuts the first column. A value on a cut belongs below it."""
     discretize, instances = schemes.create(_DISCRETIZE, "filter"), _labelled(table)

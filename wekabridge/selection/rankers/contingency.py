@@ -80,7 +80,7 @@ class Contingency:
         self._weights = None if (problem.weights == 1).all() else problem.weights
         self._workers = Workers(problem, n_jobs)
         self._columns = list(
-            self._workers.map(lambda rows, a: discretise(rows, a, bins, teacher), problem.schema)
+            self._workers.map(lambda rows, a: Coded.of(discretise(rows, a, teacher, bins)), problem.schema)
         )
         self._classes = Coded.of(problem.y)
         self._entropy = np.array([entropy(column, self._weights) for column in self._columns])

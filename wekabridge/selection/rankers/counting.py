@@ -1,6 +1,5 @@
 """Features as small whole numbers, and the counts of their combinations."""
 
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -32,15 +31,18 @@ class Coded(NamedTuple):
         return cls(codes.astype(np.min_scalar_type(len(values))), len(values))
 
 
-def discretise(problem: Problem, attribute: Attribute, bins: int | None, teacher: Problem) -> Coded:
-    """A feature's labels or bins. Without `bins`, Weka learns where to cut from the rows of `teacher`."""
-    cells = problem.cells(attribute)
-    if attribute.kind == "nominal":
-        return Coded.of(cells)
+def discretise(problem: Problem, feature: Attribute, teacher: Problem, bins: int | None = None) -> Floats:
+    """The number of each cell's label or bin; missing stays missing.
+
+    Without `bins`, Weka learns where to cut from the rows of `teacher`.
+    """
+    cells = problem.cells(feature)
+    if feature.kind == "nominal":
+        return cells
     if bins is not None:
-        return Coded.of(Discretizer(bins).fit_transform(cells[:, None]).to_numpy()[:, 0])
-    cuts = evaluators.cut_points(teacher.tally(replace(attribute, weight=1.0)))
-    return Coded.of(np.where(np.isnan(cells), -1, np.searchsorted(cuts, cells)))
+        return Discretizer(bins).fit_transform(cells[:, None]).to_numpy(dtype=float)[:, 0]
+    cuts = evaluators.cut_points(teacher.tally(feature))
+    return np.where(np.isnan(cells), np.nan, np.searchsorted(cuts, cells))
 
 
 def cross_table(rows: Coded, columns: Coded, weights: Floats | None = None) -> Floats:

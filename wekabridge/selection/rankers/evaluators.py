@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from wekabridge.bridge.catalogue import short_name
-from wekabridge.bridge.evaluators import attribute_scores
+from wekabridge.bridge.evaluators import attribute_scores, takes_weights
 from wekabridge.bridge.options import CommandLine
-from wekabridge.data import Floats
+from wekabridge.data import Attribute, Floats, Schema, Table
 from wekabridge.errors import DataError
 from wekabridge.evaluation.workers import Workers
-from wekabridge.selection.rankers.contingency import Sample
+from wekabridge.selection.checks import require_count
+from wekabridge.selection.rankers.contingency import COUNTING_RANKERS, Sample
+from wekabridge.selection.rankers.counting import discretise
 from wekabridge.selection.rankers.problem import Problem
 
 WEKA_RANKERS = {
@@ -38,8 +41,19 @@ def weka_ranking(
     seed: int,
     n_jobs: int | None,
 ) -> pd.Series[Any]:
-    evaluator = short_name(line.name)
-    all_pairs = evaluator == WEKA_RANKERS["relieff"] and line.values("-M") == ["-1"]
+    evaluator, scheme, options = short_name(line.name), str(line), dict(line.options)
+    if (problem.weights != 1).any() and not takes_weights(scheme):
+        raise DataError(
+            f"The rows have weights, which Weka's {evaluator} doesn't take. "
+            f"Rank without them, or by one of {', '.join(COUNTING_RANKERS)}."
+        )
+    all_pairs = False
+    if evaluator == WEKA_RANKERS["relieff"]:
+        neighbours, queries = (int(options[flag] or 0) for flag in ("-K", "-M"))
+        require_count("ReliefF's number of neighbours (-K)", neighbours)
+        all_pairs = queries < 0
+    if evaluator in _COUNTING:
+        problem = problem.labelled()  # Weka's discretisation refuses rows without a class.
     if sample == "auto":
         sample = RELIEFF_ROWS if all_pairs else None
     problem = problem.sampled(sample, seed, f"{name} used")
@@ -47,24 +61,30 @@ def weka_ranking(
     kinds = {attribute.kind for attribute in problem.schema}
     shortcuts = engine == "auto" and problem.target.labels and kinds <= {"numeric", "nominal"}
     workers = Workers(problem, n_jobs)
-    if shortcuts and all_pairs and not line.values("-W"):
-        scores = _relieff(workers, neighbours=int(line.values("-K")[0] or 0))
-    elif shortcuts and evaluator in _COUNTING:
-        scores = np.concatenate(
-            list(
-                workers.map(
-                    lambda rows, feature: attribute_scores(str(line), rows.tally(feature)), problem.schema
-                )
-            )
-        )
+    if shortcuts and all_pairs and "-W" not in options:
+        scores = _relieff(workers, neighbours)
+    elif shortcuts and evaluator in _COUNTING and "-B" not in options:
+        scores = np.concatenate(list(workers.map(partial(_score_alone, scheme), problem.schema)))
     else:
-        scores = attribute_scores(str(line), problem.table())
+        scores = attribute_scores(scheme, problem.table())
     if not (finite := np.isfinite(scores)).all():
         raise DataError(
             f"{evaluator} gives {scores[finite.argmin()]} for {problem.schema.names[finite.argmin()]!r}. "
             "Drop that column, or rank by another method."
         )
     return problem.ranking(scores, name)
+
+
+def _score_alone(scheme: str, problem: Problem, feature: Attribute) -> Floats:
+    """Hand Weka one feature, already cut where it would cut it.
+
+    That spares it sorting the whole table once for each feature, and naming bins by their ranges,
+    which it can't do for very small numbers.
+    """
+    codes = discretise(problem, feature, teacher=problem)
+    labels = feature.labels or tuple(map(str, range(int(np.nanmax(codes, initial=0)) + 1)))
+    schema = Schema((Attribute(feature.name, "nominal", labels), problem.target))
+    return attribute_scores(scheme, Table(schema, np.column_stack([codes, problem.y])))
 
 
 def _relieff(workers: Workers[Problem], neighbours: int) -> Floats:
@@ -76,6 +96,6 @@ def _relieff(workers: Workers[Problem], neighbours: int) -> Floats:
         problem.schema.label_counts,
         np.nan_to_num(problem.y, nan=-1).astype(np.int64),
         len(problem.target.labels),
-        neighbours,
+        min(neighbours, len(problem)),
         map_blocks=lambda weigh, blocks: workers.map(lambda _, block: weigh(block), blocks),
     )

@@ -9,11 +9,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from wekabridge.data import Attribute, Dataset, Floats, Ints, Schema, Table, as_frame
+from wekabridge.data import Attribute, Floats, Ints, Schema, Table, as_frame
 from wekabridge.errors import DataError
+from wekabridge.learners.inputs import any_target, refuse_infinity, row_weights
 from wekabridge.selection.sampling import stratified_sample
 
-# Whole numbers are labels, unless they have more values than this and than the square root of the rows.
+# Whole floats are labels, unless they have more values than this and than the square root of the rows.
 FEW_CLASSES = 20
 
 
@@ -33,14 +34,10 @@ class Problem:
         X = as_frame(X)
         if X.empty:
             raise DataError(f"There is nothing to rank in {len(X):,} rows of {X.shape[1]:,} features.")
-        if np.shape(y) != (len(X),):
-            raise DataError(f"y has shape {np.shape(y)}. Give one class for each of the {len(X):,} rows.")
-        column = pd.Series(y)
-        name = "class" if column.name is None else str(column.name)
-        while name in X:
-            name += "_"
+        column = any_target(y, X)
+        name = str(column.name)
         target = Attribute(name, "numeric") if _is_quantity(column) else Attribute.nominal(name, column)
-        weights = Dataset(X, weights=np.ones(len(X)) if weights is None else weights).weights
+        weights = row_weights(1.0 if weights is None else weights, len(X))
         notes = () if target.labels else (f"The class {name!r} is taken as a quantity, not as labels.",)
         problem = cls(X, Schema.of(X), _encode(target, column), target, weights, notes)
         if len(pd.unique(problem.y[~np.isnan(problem.y) & (weights > 0)])) < 2:
@@ -56,8 +53,7 @@ class Problem:
     def table(self) -> Table:
         """All features, and the class after them."""
         table = self.schema.encode(self.X)
-        for attribute, cells in zip(self.schema, table.values.T, strict=True):
-            _require_finite(attribute, cells)
+        refuse_infinity(pd.DataFrame(table.values, columns=self.schema.names, copy=False))
         values = np.column_stack([table.values, self.y])
         return replace(table, schema=Schema((*self.schema, self.target)), values=values, weights=self.weights)
 
@@ -109,7 +105,7 @@ class Problem:
 
 
 def _is_quantity(column: pd.Series[Any]) -> bool:
-    if column.dtype.kind not in "iuf":
+    if column.dtype.kind != "f":
         return False
     values = np.asarray(column.dropna().unique(), dtype=float)
     return len(values) > max(FEW_CLASSES, math.isqrt(len(column))) or bool((values != values.round()).any())
@@ -117,13 +113,5 @@ def _is_quantity(column: pd.Series[Any]) -> bool:
 
 def _encode(attribute: Attribute, column: pd.Series[Any]) -> Floats:
     cells = Schema((attribute,)).encode(column.to_frame(attribute.name)).values[:, 0]
-    _require_finite(attribute, cells)
+    refuse_infinity(pd.DataFrame({attribute.name: cells}, copy=False))
     return cells
-
-
-def _require_finite(attribute: Attribute, cells: Floats) -> None:
-    if np.isinf(cells).any():
-        raise DataError(
-            f"Column {attribute.name!r} holds infinite values. Make them missing, for example with "
-            ".replace([np.inf, -np.inf], np.nan)."
-        )
