@@ -65,19 +65,19 @@ class ColumnStep(OneToOneFeatureMixin, TransformerMixin, BaseEstimator, ABC):
 
     def fit(self, X: Any, y: Any = None) -> Self:
         """Learn each column's rule from these rows."""
-        for _ in self._fit_columns(_frame(X)):
+        for _ in self._fit_columns(as_frame(X)):
             pass
         return self
 
     def fit_transform(self, X: Any, y: Any = None) -> pd.DataFrame:
         """Learn the rules and apply them, in one pass."""
-        frame = _frame(X)
+        frame = as_frame(X)
         return pd.DataFrame(dict(self._fit_columns(frame)), index=frame.index, copy=False)
 
     def transform(self, X: Any) -> pd.DataFrame:
         """Apply the rules to some or all of the fitted columns, matched by name."""
         check_is_fitted(self)
-        frame = _frame(X)
+        frame = as_frame(X)
         if not isinstance(X, pd.DataFrame):
             if frame.shape[1] != self.n_features_in_:
                 raise DataError(
@@ -124,11 +124,3 @@ def encoded(column: pd.Series[Any], labels: list[str] | None = None) -> Floats:
     name = str(column.name)
     attribute = Attribute(name, "numeric") if labels is None else Attribute(name, "nominal", tuple(labels))
     return Schema((attribute,)).encode(column.to_frame()).values[:, 0]
-
-
-def _frame(X: Any) -> pd.DataFrame:
-    frame = as_frame(X)
-    if frame.columns.has_duplicates:
-        name = frame.columns[frame.columns.duplicated()][0]
-        raise DataError(f"Several columns are named {name!r}. Give each its own name.")
-    return frame

@@ -1,0 +1,213 @@
+"""What an evaluation found, as numbers, as tables and as the Explorer's text."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.metrics import precision_recall_curve, roc_curve
+
+from wekabridge.bridge.evaluation import Report, assess
+from wekabridge.data import Floats, Ints
+from wekabridge.errors import DataError
+from wekabridge.evaluation import metrics
+from wekabridge.evaluation.target import Target
+from wekabridge.evaluation.trial import Trial
+
+_DETECTION = (
+    metrics.accuracy, metrics.detection_rate, metrics.false_alarm_rate, metrics.specificity,
+    metrics.precision, metrics.false_discovery_rate, metrics.f1, metrics.mcc,
+)  # fmt: skip
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Result:
+    """The outcome of `evaluate`, `cross_validate` or `percentage_split`. `print(result)` gives Weka's text.
+
+    Figures pool the weighted predictions of all folds, as in Weka. One that Weka prints as `?` is NaN.
+
+    Attributes
+    ----------
+    scheme : str
+        Weka's command line for the learner or, for any other estimator, its repr.
+    title : str
+        How it was tested, such as "Stratified 10-fold cross-validation".
+    model : estimator or None
+        The fitted learner; None after cross-validation, which has one for each fold.
+    """
+
+    scheme: str
+    title: str
+    target: Target
+    index: pd.Index[Any]
+    trials: list[Trial]
+    costs: Floats | None = None
+    model: Any = None
+
+    @property
+    def labels(self) -> list[Any]:
+        """The classes in Weka's order; any that only the test rows have come last."""
+        return list(self.target.require_labels())
+
+    @property
+    def accuracy(self) -> float:
+        """The share of rows classified correctly. A row that the learner left unclassified isn't correct."""
+        labelled = self._pooled("weights")[~np.isnan(self._pooled("actual"))].sum()
+        return float(np.trace(self._counts) / labelled)
+
+    @property
+    def mcc(self) -> float:
+        """Matthews' correlation over all classes at once; `per_class` has each class's own."""
+        return float(metrics.mcc(self._counts))
+
+    @property
+    def confusion(self) -> pd.DataFrame:
+        """Actual by predicted."""
+        whole = (self._counts % 1 == 0).all()
+        labels = self.target.require_labels()
+        counts = self._counts.astype(np.int64) if whole else self._counts.copy()
+        return pd.DataFrame(counts, labels.rename("actual"), labels.rename("predicted"))
+
+    @property
+    def figures(self) -> pd.Series[float]:
+        """Weka's overall figures under the Experimenter's names, in lower case, such as `kappa_statistic`."""
+        return pd.Series(self.report.figures).rename(str.lower)
+
+    @property
+    def per_class(self) -> pd.DataFrame:
+        """Weka's "Detailed Accuracy By Class", with the counts behind it and the false discovery rate."""
+        table = pd.DataFrame(self.report.per_class, self.target.require_labels()).rename(columns=str.lower)
+        return table.assign(false_discovery_rate=1 - table["ir_precision"])
+
+    @property
+    def predictions(self) -> pd.DataFrame:
+        """Each tested row's fold (from 1), actual and predicted class, under the data's index and in its order."""
+        folds = np.repeat(np.arange(len(self.trials)) + 1, [len(trial.rows) for trial in self.trials])
+        columns = {name: self.target.decode(self._pooled(name)) for name in ("actual", "predicted")}
+        return self._by_row(pd.DataFrame({"fold": folds, **columns}))
+
+    @property
+    def probabilities(self) -> pd.DataFrame:
+        """The rows of `predictions` by class. A learner without probabilities gives its choice 1."""
+        return self._by_row(pd.DataFrame(self._pooled("distributions"), columns=self.target.require_labels()))
+
+    @property
+    def train_seconds(self) -> float:
+        """The time spent on training, summed over the folds."""
+        return sum(trial.train_seconds for trial in self.trials)
+
+    @property
+    def test_seconds(self) -> float:
+        """The time spent on predicting, summed over the folds."""
+        return sum(trial.test_seconds for trial in self.trials)
+
+    @property
+    def unseen(self) -> dict[str, int]:
+        """By column, the test cells whose label the training data didn't declare."""
+        return dict(sum((Counter(trial.unseen) for trial in self.trials), Counter[str]()))
+
+    @property
+    def notes(self) -> list[str]:
+        """`unseen`, in sentences."""
+        return [
+            f"{count:,} test rows have a class that training lacks; they count as errors."
+            if name == self.target.name
+            else f"{count:,} test cells of {name!r} have a category that training lacks; Weka takes it as missing."
+            for name, count in self.unseen.items()
+        ]
+
+    def detection(self, positive: Any = None, *, normal: Any = None) -> pd.Series[float]:
+        """Detection rate, false alarm rate and their kin, for the `positive` class or list of classes.
+
+        With `normal=`, every other class is positive, so one attack taken for another counts as detected.
+        """
+        counts = metrics.one_against_rest(self._counts, self.target.positives(positive, normal))
+        return pd.Series({score.__name__: float(score(counts)) for score in _DETECTION})
+
+    def roc(self, label: Any) -> pd.DataFrame:
+        """The ROC curve of one class against the rest, from the highest threshold down."""
+        curve = roc_curve(**self._ranking(label), drop_intermediate=False)
+        return pd.DataFrame(
+            dict(zip(("false_positive_rate", "true_positive_rate", "threshold"), curve, strict=True))
+        )
+
+    def precision_recall(self, label: Any) -> pd.DataFrame:
+        """The precision-recall curve of one class against the rest, from the highest threshold down."""
+        precision, recall, thresholds = precision_recall_curve(**self._ranking(label))
+        curve = {"recall": recall, "precision": precision, "threshold": np.append(thresholds, np.inf)}
+        return pd.DataFrame({name: values[::-1] for name, values in curve.items()})
+
+    def auc(self, label: Any) -> float:
+        """Weka's area under the ROC curve of one class."""
+        position = self.target.position(label)
+        return self.report.per_class["Area_under_ROC"][position]
+
+    def to_text(self, *, entropy: bool = False) -> str:
+        """The Explorer's summary, accuracy by class and confusion matrix; `entropy` adds its entropy figures."""
+        return f"=== {self.title} ===\n{self.report.text_with_entropy if entropy else self.report.text}"
+
+    def to_dict(self) -> dict[str, Any]:
+        """All but the rows' predictions, in types that JSON takes, with None for NaN."""
+        summary: dict[str, Any] = {"scheme": self.scheme, "title": self.title}
+        if self.target.labels is not None:
+            names = self.target.attribute.labels
+            rows = (_plain(row) for _, row in self.per_class.iterrows())
+            summary |= {
+                "accuracy": self.accuracy,
+                "mcc": self.mcc,
+                "labels": list(names),
+                "confusion": self.confusion.to_numpy().tolist(),
+                "per_class": dict(zip(names, rows, strict=True)),
+            }
+        times = {"train_seconds": self.train_seconds, "test_seconds": self.test_seconds}
+        return summary | {"figures": _plain(self.figures), "unseen": self.unseen} | times
+
+    def __str__(self) -> str:
+        return self.to_text()
+
+    def __repr__(self) -> str:
+        name, score = (
+            ("accuracy", self.accuracy) if self.target.labels is not None else next(self.figures.items())
+        )
+        return f"<Result of {self.scheme}: {name} {score:.4f}>"
+
+    @cached_property
+    def report(self) -> Report:
+        """Weka's own account, made on first use, since it sorts the predictions once for each class."""
+        return assess(self.target.attribute, [trial.tested for trial in self.trials], self.costs)
+
+    @cached_property
+    def _counts(self) -> Floats:
+        actual, predicted = (_codes(self._pooled(name)) for name in ("actual", "predicted"))
+        return metrics.confusion_matrix(actual, predicted, len(self.labels), self._pooled("weights"))
+
+    def _pooled(self, name: str) -> Floats:
+        return np.concatenate([getattr(trial.tested, name) for trial in self.trials])
+
+    def _by_row(self, pooled: pd.DataFrame) -> pd.DataFrame:
+        rows = np.concatenate([trial.rows for trial in self.trials])
+        order = np.argsort(rows)
+        return pooled.take(order).set_axis(self.index[rows[order]])
+
+    def _ranking(self, label: Any) -> dict[str, Any]:
+        position, actual = self.target.position(label), self._pooled("actual")
+        known = ~np.isnan(actual)
+        positive = actual[known] == position
+        if positive.all() or not positive.any():
+            raise DataError(f"A curve needs test rows both with the class {label!r} and without it.")
+        scores = np.concatenate([trial.tested.distributions[:, position] for trial in self.trials])
+        return {"y_true": positive, "y_score": scores[known], "sample_weight": self._pooled("weights")[known]}
+
+
+def _codes(classes: Floats) -> Ints:
+    return np.nan_to_num(classes, nan=-1).astype(np.int64)
+
+
+def _plain(figures: Mapping[Any, float] | pd.Series[float]) -> dict[str, float | None]:
+    return {str(name): float(value) if math.isfinite(value) else None for name, value in figures.items()}

@@ -1,0 +1,111 @@
+"""The class column: labels or numbers, and the way between its values and Weka's codes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from wekabridge.data import Attribute, Floats, Schema, label_text
+from wekabridge.errors import SettingError
+from wekabridge.io.formats import format_of
+
+MOST_CODED_CLASSES = 30
+
+
+def is_regression(y: pd.Series[Any], files: Iterable[str | PathLike[str]] = ()) -> bool:
+    """Whether a class column holds quantities rather than labels.
+
+    A few whole numbers that repeat are coded labels, unless one of its `files` declares them numeric.
+    """
+    if not pd.api.types.is_numeric_dtype(y) or pd.api.types.is_bool_dtype(y):
+        return False
+    if any(format_of(Path(file)) in ("arff", "xrff") for file in files):
+        return True
+    values = y.dropna().unique()
+    return len(values) > min(MOST_CODED_CLASSES, len(y) / 2) or not all(float(v).is_integer() for v in values)
+
+
+@dataclass(frozen=True, eq=False)
+class Target:
+    """A class column's name, and its labels as the user has them; None for regression."""
+
+    name: str
+    labels: pd.Index[Any] | None
+
+    @classmethod
+    def of(cls, y: pd.Series[Any]) -> Target:
+        return cls(str(y.name), y.cat.categories if isinstance(y.dtype, pd.CategoricalDtype) else None)
+
+    @cached_property
+    def attribute(self) -> Attribute:
+        if self.labels is None:
+            return Attribute(self.name, "numeric")
+        return Attribute(self.name, "nominal", tuple(map(label_text, self.labels)))
+
+    def including(self, y: pd.Series[Any]) -> Target:
+        """The same target, with those labels of `y` that it lacks added at the end."""
+        if self.labels is None:
+            return self
+        known = set(self.attribute.labels)
+        found = y.cat.remove_unused_categories().cat.categories
+        new = [label for label in found if label_text(label) not in known]
+        return Target(self.name, pd.Index([*self.labels, *new])) if new else self
+
+    def encode(self, values: Any) -> Floats:
+        """Numbers as they are and labels as their positions, with NaN for missing."""
+        return Schema((self.attribute,)).encode(pd.Series(values).to_frame(self.name)).values[:, 0]
+
+    def decode(self, classes: Floats) -> Any:
+        if self.labels is None:
+            return classes
+        return pd.Categorical.from_codes(np.nan_to_num(classes, nan=-1).astype(np.int64), self.labels)
+
+    def require_labels(self) -> pd.Index[Any]:
+        if self.labels is None:
+            raise SettingError(
+                f"This needs classes, but {self.name!r} is numeric. See figures and predictions."
+            )
+        return self.labels
+
+    def position(self, label: Any) -> int:
+        labels = list(map(label_text, self.require_labels()))
+        if label_text(label) not in labels:
+            raise SettingError(f"There is no class {label!r}. The classes are {_some(labels)}.")
+        return labels.index(label_text(label))
+
+    def positives(self, positive: Any, normal: Any) -> list[int]:
+        """The positions of the classes named as `positive`, or of all but those named as `normal`."""
+        if (positive is None) == (normal is None):
+            raise SettingError("Name either the positive classes or, with normal=, the others.")
+        named = normal if positive is None else positive
+        chosen = set(map(self.position, named if pd.api.types.is_list_like(named) else [named]))
+        if not 0 < len(chosen) < len(self.require_labels()):
+            raise SettingError(f"The classes {named!r} are none or all. Name some and leave others.")
+        return sorted(chosen if normal is None else set(range(len(self.require_labels()))) - chosen)
+
+    def cost_matrix(self, costs: Any) -> Floats | None:
+        """Costs, actual by predicted: a DataFrame is matched by name, and an array is in the labels' order."""
+        if costs is None:
+            return None
+        labels = list(map(label_text, self.require_labels()))
+        if isinstance(costs, pd.DataFrame):
+            costs = costs.rename(index=label_text, columns=label_text).reindex(index=labels, columns=labels)
+        wanted = f"The costs must be {len(labels)} by {len(labels)} numbers, for the classes {_some(labels)}."
+        try:
+            matrix = np.asarray(costs, dtype=float)
+        except (TypeError, ValueError) as error:
+            raise SettingError(wanted) from error
+        if matrix.shape != (len(labels), len(labels)) or not np.isfinite(matrix).all():
+            raise SettingError(wanted)
+        return matrix
+
+
+def _some(labels: Any, most: int = 10) -> str:
+    return ", ".join(repr(label_text(label)) for label in labels[:most]) + ", ..." * (len(labels) > most)
