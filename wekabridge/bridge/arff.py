@@ -5,8 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from wekabridge.bridge import backend, transfer
-from wekabridge.bridge.backend import byte_array, doubles, java_class, strings, to_bytes, to_list
+from wekabridge.bridge import transfer
+from wekabridge.bridge.backend import doubles, java_class, strings, to_bytes, to_list
+from wekabridge.bridge.converters import parse_with
 from wekabridge.bridge.jvm import java_call
 from wekabridge.data import Attribute, Dataset, Floats, Schema, Table
 from wekabridge.errors import DataError
@@ -25,12 +26,12 @@ def parse(blocks: Iterator[bytes]) -> Dataset:
 
 @java_call
 def _open(lines: bytes) -> Any:
-    return _blaming_the_file(java_class("wekabridge.StrictArffReader").open, lines)
+    return parse_with(java_class("wekabridge.StrictArffReader").open, lines)
 
 
 @java_call
 def _rows(reader: Any, lines: bytes) -> tuple[Floats, Floats]:
-    rows = _blaming_the_file(reader.rows, lines)
+    rows = parse_with(reader.rows, lines)
     return transfer.values_of(rows, sparse=True), transfer.weights_of(rows)
 
 
@@ -40,16 +41,6 @@ def _finish(reader: Any, values: Floats, weights: Floats) -> Dataset:
     schema = transfer.schema_of(header)
     table = Table(schema, values, transfer.pools_of(header, schema), weights)
     return Dataset.from_table(table, header.relationName())
-
-
-def _blaming_the_file(read: Callable[[Any], Any], content: bytes) -> Any:
-    try:
-        return read(byte_array(content))
-    except backend.JavaException as error:
-        thrown = backend.throwable(error)
-        if not backend.is_instance(thrown, "java.lang.Exception"):
-            raise
-        raise DataError((thrown.getMessage() or thrown.toString()).strip()) from None
 
 
 def _stack(blocks: list[Any]) -> Floats:

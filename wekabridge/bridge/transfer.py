@@ -38,6 +38,11 @@ def to_java(table: Table, relation: str = "data", class_index: int = -1) -> Any:
     return instances
 
 
+def instances_of(data: Dataset) -> Any:
+    """A new weka.core.Instances with all that a Dataset holds."""
+    return to_java(data.to_table(sparse=True), data.relation, list(data.frame.columns).index(data.target))
+
+
 @java_call
 def schema_of(instances: Any) -> Schema:
     declared = to_list(_transfer().declarations(instances))

@@ -23,7 +23,7 @@ def with_types(data: Dataset, types: Mapping[str, Any]) -> Dataset:
         if kind.startswith("date:"):
             frame[name] = _parsed_dates(column, kind.removeprefix("date:"))
         elif kind == "nominal":
-            frame[name] = _relabelled(column, columns.labels_of(column))
+            frame[name] = relabelled(column, columns.labels_of(column))
         elif kind == "string" or kind != columns.kind_of(column):
             date_format = columns.date_format_of(column) if kind == "date" else None
             frame[name] = _recast(column, Attribute(name, kind, date_format=date_format))
@@ -86,7 +86,7 @@ def with_one_header(parts: Sequence[Dataset]) -> list[Dataset]:
         if kind == "nominal":
             labels = _all_labels([attribute.labels for attribute in declared])
             for frame in frames:
-                frame[name] = _relabelled(frame[name], labels)
+                frame[name] = relabelled(frame[name], labels)
         elif kind == "date":
             formats = {attribute.date_format or "" for attribute in declared}
             if len(formats) > 1:
@@ -132,6 +132,13 @@ def concatenate(parts: Sequence[Dataset]) -> Dataset:
     )
 
 
+def relabelled(column: pd.Series[Any], labels: tuple[str, ...]) -> pd.Series[Any]:
+    """A column as categories with just these labels, in this order."""
+    if isinstance(column.dtype, pd.CategoricalDtype) and tuple(column.dtype.categories) == labels:
+        return column
+    return _recast(column, Attribute(str(column.name), "nominal", labels))
+
+
 def _are_codes(numbers: pd.Series[Any], words: Sequence[pd.Series[Any]]) -> bool:
     """Whether numbers could be labels: whole ones, or ones that the text columns have too."""
     values = np.unique(columns.numbers_of(numbers.dropna()))
@@ -143,12 +150,6 @@ def _all_labels(declared: Sequence[tuple[str, ...]]) -> tuple[str, ...]:
     """The first table's labels in their order, then the new ones; but sorted lists make a sorted list."""
     labels = tuple(dict.fromkeys(label for own in declared for label in own))
     return tuple(sorted(labels)) if all(list(own) == sorted(own) for own in declared) else labels
-
-
-def _relabelled(column: pd.Series[Any], labels: tuple[str, ...]) -> pd.Series[Any]:
-    if isinstance(column.dtype, pd.CategoricalDtype) and tuple(column.dtype.categories) == labels:
-        return column
-    return _recast(column, Attribute(str(column.name), "nominal", labels))
 
 
 def _recast(column: pd.Series[Any], attribute: Attribute) -> pd.Series[Any]:

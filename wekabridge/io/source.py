@@ -13,8 +13,10 @@ from wekabridge.errors import DataError, SettingError
 
 GIB = 1 << 30
 MAX_BYTES = 16 * GIB
+MAX_WHOLE_BYTES = GIB  # For formats that can only be parsed all at once.
 MAX_LINE_CHARACTERS = 1 << 26
 MAX_COLUMNS = 1_000_000
+MAX_CELLS = 2_000_000_000
 # Real tables shrink up to about 50 times. A small file may shrink as much as it likes.
 MAX_COMPRESSION = 250
 ANY_COMPRESSION_BYTES = GIB // 4
@@ -36,15 +38,24 @@ def check_width(path: Path, n_columns: int) -> None:
         raise DataError(f"{path} has {n_columns:,} columns, and the limit is {MAX_COLUMNS:,}.")
 
 
+def check_cells(path: Path, n_cells: int) -> None:
+    """Refuse a binary file by the number of cells that it declares, before any is unpacked."""
+    if n_cells > MAX_CELLS:
+        raise DataError(f"{path} declares {n_cells:,} cells, and the limit is {MAX_CELLS:,}.")
+
+
 class _Unpacked(gzip.GzipFile):
     def __init__(self, path: Path, packed: BinaryIO) -> None:
         super().__init__(fileobj=packed)
         self._path, self._packed = path, packed
 
     def read(self, size: int | None = -1) -> bytes:
-        if size is None or size < 0:
-            return b"".join(iter(lambda: self.read(1 << 20), b""))
-        return self._checked(super().read, size)
+        wanted = MAX_BYTES + 1 if size is None or size < 0 else size
+        content = io.BytesIO()
+        # In small steps, so that the limits are met long before the memory is.
+        while step := self._checked(super().read, min(1 << 20, wanted - content.tell())):
+            content.write(step)
+        return content.getvalue()
 
     def read1(self, size: int = -1) -> bytes:
         return self._checked(super().read1, size)
@@ -68,6 +79,17 @@ def open_binary(path: Path) -> Iterator[BinaryIO]:
     with path.open("rb") as file:
         stream: Any = _Unpacked(path, file) if path.suffix.lower() == ".gz" else file
         yield stream
+
+
+def whole_content(path: Path) -> bytes:
+    """All of a file's bytes, for a format that can't be read in blocks."""
+    with open_binary(path) as stream:
+        too_large = path.stat().st_size > MAX_WHOLE_BYTES
+        if too_large or len(content := stream.read(MAX_WHOLE_BYTES + 1)) > MAX_WHOLE_BYTES:
+            raise DataError(f"{path} holds more than 1 GiB, the limit for its format. Use ARFF, or split it.")
+    if not content.strip():
+        raise DataError(f"{path} is empty.")
+    return content
 
 
 @contextmanager

@@ -1,0 +1,99 @@
+package wekabridge;
+
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import org.w3c.dom.Element;
+import weka.core.Attribute;
+import weka.core.Instance;
+import weka.core.Instances;
+import weka.core.SparseInstance;
+import weka.core.converters.LibSVMLoader;
+import weka.core.converters.LibSVMSaver;
+import weka.core.xml.XMLDocument;
+import weka.core.xml.XMLInstances;
+
+/** Weka's XRFF and LibSVM converters, from and to bytes. */
+public final class Converters {
+  private Converters() {}
+
+  public static Instances readLibSvm(byte[] content) throws IOException {
+    LibSVMLoader loader = new LibSVMLoader();
+    loader.setSource(new ByteArrayInputStream(content));
+    return loader.getDataSet();
+  }
+
+  public static byte[] writeLibSvm(Instances data) throws IOException {
+    ByteArrayOutputStream content = new ByteArrayOutputStream();
+    LibSVMSaver saver = new LibSVMSaver();
+    saver.setDoNotCheckCapabilities(true);
+    saver.setClassIndex(String.valueOf(data.classIndex() + 1));
+    saver.setDestination(content);
+    saver.setInstances(data);
+    saver.writeBatch();
+    return content.toByteArray();
+  }
+
+  public static Instances readXrff(byte[] content) throws Exception {
+    return new ExactXrff().parse(content);
+  }
+
+  public static byte[] writeXrff(Instances data) throws Exception {
+    XMLInstances document = new ExactXrff();
+    document.setInstances(data);
+    return document.toString().getBytes(StandardCharsets.UTF_8);
+  }
+
+  /** Writes numbers in full, and refuses the short rows and unknown labels that Weka would make up values for. */
+  private static final class ExactXrff extends XMLInstances {
+    private static final long serialVersionUID = 1;
+    private int row;
+    private int depth;
+
+    ExactXrff() throws Exception {}
+
+    Instances parse(byte[] content) throws Exception {
+      read(new ByteArrayInputStream(content));
+      return dataFromXML(headerFromXML());
+    }
+
+    @Override
+    protected void addInstance(Element parent, Instance instance) {
+      super.addInstance(parent, instance);
+      int at = 0;
+      for (Element value : XMLDocument.getChildTags(parent.getLastChild(), TAG_VALUE)) {
+        if (instance.attributeSparse(at).type() == Attribute.NUMERIC && !instance.isMissingSparse(at)) {
+          value.setTextContent(Double.toString(instance.valueSparse(at)));
+        }
+        at++;
+      }
+    }
+
+    @Override
+    protected Instance createInstance(Instances header, Element element) throws Exception {
+      if (depth++ == 0) row++;
+      try {
+        return checked(super.createInstance(header, element), header, element);
+      } catch (Exception problem) {
+        throw depth > 1 ? problem : new IOException("instance " + row + ": " + problem.getMessage());
+      } finally {
+        depth--;
+      }
+    }
+
+    private static Instance checked(Instance instance, Instances header, Element element) throws IOException {
+      int count = XMLDocument.getChildTags(element, TAG_VALUE).size();
+      if (!(instance instanceof SparseInstance) && count != header.numAttributes()) {
+        throw new IOException("it has " + count + " values for " + header.numAttributes() + " attributes");
+      }
+      for (int at = 0; at < instance.numValues(); at++) {
+        Attribute attribute = header.attribute(instance.index(at));
+        if (attribute.isNominal() && instance.valueSparse(at) < 0) {
+          throw new IOException("its value of '" + attribute.name() + "' is not among the declared labels");
+        }
+      }
+      return instance;
+    }
+  }
+}

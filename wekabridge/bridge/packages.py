@@ -1,0 +1,41 @@
+"""Weka's packages: those that the user has installed, and which one holds a missing class."""
+
+import csv
+import functools
+import multiprocessing.util
+import os
+import shutil
+import tempfile
+from pathlib import Path
+
+from wekabridge.bridge.settings import bundled
+
+
+def weka_home() -> Path:
+    """The folder in which Weka's package manager installs."""
+    return Path(os.getenv("WEKA_HOME") or os.path.expanduser("~/wekafiles")).absolute()  # noqa: PTH111
+
+
+def installed() -> list[str]:
+    return sorted(path.parent.name for path in weka_home().glob("packages/*/Description.props"))
+
+
+def package_of(class_name: str) -> str | None:
+    """The package that holds a class, given its full name or the end of it."""
+    ending = "." + class_name.removeprefix(".")
+    with bundled("pkg_suggestions.csv").open(encoding="utf-8", newline="") as listing:
+        return next((package for package, name in csv.reader(listing) if f".{name}".endswith(ending)), None)
+
+
+@functools.cache
+def scratch_home(real_home: Path) -> Path:
+    """A stand-in for Weka's home folder, where it writes logs and caches, that shares the installed packages."""
+    scratch = Path(tempfile.mkdtemp(prefix="wekabridge-"))
+    # Unlike atexit, this runs in worker processes too, and not in a forked copy of this one.
+    multiprocessing.util.Finalize(None, shutil.rmtree, (scratch, True), exitpriority=0)
+    for name in ("packages", "native"):
+        if (real_home / name).is_dir():
+            if os.name == "nt":  # Symbolic links need a privilege there.
+                return real_home
+            (scratch / name).symlink_to(real_home / name)
+    return scratch

@@ -1,0 +1,120 @@
+"""The JVM's settings. They live in environment variables, so that spawned workers inherit them."""
+
+import importlib.util
+import os
+import re
+import shlex
+import zipfile
+from collections.abc import Iterable
+from pathlib import Path
+
+from wekabridge.bridge import backend
+from wekabridge.errors import JavaError, SettingError
+
+HEAP = "WEKABRIDGE_HEAP"
+WEKA_JAR = "WEKABRIDGE_WEKA_JAR"
+JARS = "WEKABRIDGE_JARS"
+JAVA_OPTIONS = "WEKABRIDGE_JAVA_OPTIONS"
+VERBOSE = "WEKABRIDGE_VERBOSE"
+
+_MIN_HEAP_MEGABYTES = 32
+
+
+def configure(
+    *,
+    heap: str | None = None,
+    weka_jar: str | os.PathLike[str] | None = None,
+    jars: Iterable[str | os.PathLike[str]] | None = None,
+    weka_home: str | os.PathLike[str] | None = None,
+    java_home: str | os.PathLike[str] | None = None,
+    java_options: Iterable[str] | None = None,
+    verbose: bool | None = None,
+) -> None:
+    """Set up the JVM, before anything has used Weka. Processes started afterwards inherit the settings.
+
+    `heap` is Java's memory limit, such as "512m" or "8g"; the default is 60% of the machine's memory.
+    `weka_jar` picks another Weka, and `jars` go on the class path with it. `weka_home` is the folder of
+    installed Weka packages (default: wekafiles in the home folder), and `java_home` that of Java.
+    `java_options` are further JVM options. With `verbose`, what Weka prints goes to standard error.
+
+    Changing a setting once the JVM runs raises `JavaError`.
+    """
+    if isinstance(jars, str | os.PathLike):
+        jars = [jars]
+    if isinstance(java_options, str):
+        java_options = shlex.split(java_options)
+    wanted = {
+        HEAP: None if heap is None else f"{_megabytes(heap)}m",
+        WEKA_JAR: weka_jar and _checked_weka_jar(weka_jar),
+        JARS: None if jars is None else os.pathsep.join(str(_existing(jar, "jar")) for jar in jars),
+        "WEKA_HOME": weka_home and _existing(weka_home, "Weka folder"),
+        "JAVA_HOME": java_home and _existing(java_home, "Java folder"),
+        JAVA_OPTIONS: None if java_options is None else shlex.join(java_options),
+        VERBOSE: None if verbose is None else "1" * verbose,
+    }
+    changes = {
+        name: str(value)
+        for name, value in wanted.items()
+        if value is not None and str(value) != os.getenv(name, "")
+    }
+    if changes and backend.is_running():
+        raise JavaError(
+            f"It is too late to set {', '.join(changes)}: the JVM is running, and it can't restart. "
+            "Restart Python, and call wekabridge.configure before anything that uses Weka."
+        )
+    os.environ.update(changes)
+
+
+def heap_option() -> str:
+    heap = os.getenv(HEAP)
+    return f"-Xmx{_megabytes(heap)}m" if heap else "-XX:MaxRAMPercentage=60"
+
+
+def extra_options() -> list[str]:
+    return shlex.split(os.getenv(JAVA_OPTIONS, ""))
+
+
+def extra_jars() -> list[Path]:
+    return [_existing(jar, "jar") for jar in os.getenv(JARS, "").split(os.pathsep) if jar]
+
+
+def is_verbose() -> bool:
+    return os.getenv(VERBOSE, "").lower() not in ("", "0", "false", "no")
+
+
+def bundled(name: str) -> Path:
+    """A file that comes with python-weka-wrapper3."""
+    # Importing its modules would configure logging for the whole program, so only locate it.
+    spec = importlib.util.find_spec("weka")
+    assert spec is not None and spec.origin is not None
+    return Path(spec.origin).parent / "lib" / name
+
+
+def weka_jar() -> Path:
+    chosen = os.getenv(WEKA_JAR)
+    return _checked_weka_jar(chosen) if chosen else bundled("weka.jar")
+
+
+def _megabytes(heap: object) -> int:
+    size = re.fullmatch(r"(\d+(?:\.\d+)?) ?([mgt])i?b?", str(heap).strip().lower())
+    megabytes = int(float(size[1]) * 1024 ** "mgt".index(size[2])) if size else 0
+    if megabytes < _MIN_HEAP_MEGABYTES:
+        raise SettingError(
+            f"The heap is {heap!r}. Give at least {_MIN_HEAP_MEGABYTES}m, as in '512m' or '8g'."
+        )
+    return megabytes
+
+
+def _existing(path: str | os.PathLike[str], what: str) -> Path:
+    if not (found := Path(path).expanduser().absolute()).exists():
+        raise SettingError(f"There is no {what} {path}.")
+    return found
+
+
+def _checked_weka_jar(path: str | os.PathLike[str]) -> Path:
+    jar = _existing(path, "Weka jar")
+    if zipfile.is_zipfile(jar):
+        with zipfile.ZipFile(jar) as archive:
+            if "weka/core/WekaPackageClassLoaderManager.class" in archive.namelist():
+                return jar
+    raise SettingError(f"{path} is not the weka.jar of Weka 3.8 or 3.9.")
