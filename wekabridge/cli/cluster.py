@@ -1,0 +1,28 @@
+"""The --scheduler option."""
+
+import contextlib
+import importlib.util
+from collections.abc import Iterator
+from typing import Any
+
+from wekabridge.errors import SettingError
+
+
+@contextlib.contextmanager
+def connected(address: str | None) -> Iterator[Any]:
+    """A Dask client for the scheduler at `address`, or None without one."""
+    if address is None:
+        yield None
+        return
+    if importlib.util.find_spec("distributed") is None:
+        raise SettingError("--scheduler needs Dask. Install wekabridge's `dask` extra.")
+    import distributed
+
+    try:
+        client = distributed.Client(address, timeout=10, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise SettingError(f"No Dask scheduler answers at {address}: {error}") from error
+    with client:
+        if not client.nthreads():
+            raise SettingError(f"The scheduler has no workers. Start some with `dask worker {address}`.")
+        yield client

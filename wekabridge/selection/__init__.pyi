@@ -1,0 +1,16 @@
+from . import search as search
+from .aggregation import borda as borda
+from .aggregation import borda_table as borda_table
+from .aggregation import consensus as consensus
+from .aggregation import intersection as intersection
+from .aggregation import stability as stability
+from .methods import GAMI as GAMI
+from .methods import GOAKNN as GOAKNN
+from .methods import Chi2Corr as Chi2Corr
+from .methods import HybFS as HybFS
+from .methods import WrapperSelector as WrapperSelector
+from .rankers import Contingency as Contingency
+from .rankers import chi_square as chi_square
+from .rankers import correlation_filter as correlation_filter
+from .rankers import rank as rank
+from .scoring import SubsetScorer as SubsetScorer
