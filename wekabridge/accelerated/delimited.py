@@ -10,7 +10,7 @@ from wekabridge.data import Bools, Floats, Ints
 Bytes = NDArray[np.uint8]
 Positions = NDArray[np.int32]
 
-TAB, LINE_FEED, RETURN, SPACE, APOSTROPHE, BACKSLASH = b"\t\n\r '\\"
+TAB, NEWLINE, SPACE, APOSTROPHE, BACKSLASH = b"\t\n '\\"
 NUMBER = -1  # The code of a cell that was read as a number.
 
 
@@ -18,7 +18,7 @@ NUMBER = -1  # The code of a cell that was read as a number.
 def split_rows(
     text: Bytes, delimiter: int, quote: int, last: bool
 ) -> tuple[Positions, Positions, Positions, Positions, int, int, int]:
-    """Find the cells of the complete rows in `text`, which ends in a line end. Blank rows are left out.
+    """Find the cells of the complete rows in `text`, which ends in a newline. Blank rows are left out.
 
     Returns each cell's start and end (inside its padding, outside its quotes); each row's first cell, and
     then the number of cells; each row's line, from 0; the bytes and the lines used up; and the line of a
@@ -38,9 +38,7 @@ def split_rows(
             opening_line = line
             at += 1
             while at < size and (text[at] != quote or text[at + 1] == quote):
-                line += text[at] == LINE_FEED or (
-                    text[at] == RETURN and (at + 1 == size or text[at + 1] != LINE_FEED)
-                )
+                line += text[at] == NEWLINE
                 escape = text[at] == quote or (text[at] == BACKSLASH and quote == APOSTROPHE)
                 at += 2 if escape else 1
             if at >= size:
@@ -50,11 +48,11 @@ def split_rows(
             end = at
             while text[at] != delimiter and (text[at] == SPACE or text[at] == TAB):
                 at += 1
-            if text[at] != delimiter and text[at] != LINE_FEED and text[at] != RETURN:
+            if text[at] != delimiter and text[at] != NEWLINE:
                 broken = opening_line
                 break
         else:
-            while text[at] != delimiter and text[at] != LINE_FEED and text[at] != RETURN:
+            while text[at] != delimiter and text[at] != NEWLINE:
                 at += 1
             end = at
             while end > start and (text[end - 1] == SPACE or text[end - 1] == TAB):
@@ -64,8 +62,6 @@ def split_rows(
         filled |= end - start > (2 if text[start] == quote else 0)
         at += 1
         if text[at - 1] != delimiter:
-            if text[at - 1] == RETURN and at < size and text[at] == LINE_FEED:
-                at += 1
             if filled:
                 lines[row] = row_line
                 row += 1
@@ -97,12 +93,20 @@ def rows_equal_to(text: Bytes, starts: Positions, ends: Positions, wanted: Bytes
 
 @kernel
 def read_cells(
-    text: Bytes, starts: Positions, ends: Positions, firsts: Ints, counts: Ints, as_text: Bools, point: int
+    text: Bytes,
+    starts: Positions,
+    ends: Positions,
+    firsts: Ints,
+    counts: Ints,
+    as_text: Bools,
+    point: int,
+    quote: int,
 ) -> tuple[Floats, Positions, Positions]:
     """Read rows of `counts` cells from `firsts` on, as numbers where they are numbers and `as_text` allows.
 
-    Returns the values and the codes, columns by rows. A code is NUMBER or a position in the third array,
-    which lists one cell for each distinct text. Code 0 is the empty text, which also fills short rows.
+    A number may stand between two `quote` bytes. Returns the values and the codes, columns by rows.
+    A code is NUMBER or a position in the third array, which lists one cell for each distinct text.
+    Code 0 is the empty text, which also fills short rows.
     """
     width, rows = len(as_text), len(firsts)
     values = np.empty((width, rows))
@@ -113,7 +117,8 @@ def read_cells(
             cell = firsts[row] + column
             value = np.nan
             if column < counts[row] and not as_text[column]:
-                value = parse_number(text, int(starts[cell]), int(ends[cell]), point)
+                quoted = text[starts[cell]] == quote
+                value = parse_number(text, starts[cell] + quoted, ends[cell] - quoted, point)
             values[column, row] = value
             codes[column, row] = NUMBER if value == value else 0
             others += value != value

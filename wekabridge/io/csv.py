@@ -1,18 +1,124 @@
-"""CSV and TSV files."""
+"""CSV, TSV and other delimited text."""
 
-from collections.abc import Mapping
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
+import numpy as np
 import pandas as pd
 
-from wekabridge.data import Dataset
+from wekabridge.data import Dataset, columns, label_text
+from wekabridge.errors import DataError
+from wekabridge.io.delimited.numbers import is_missing, is_number
+from wekabridge.io.delimited.spelling import guarded
+from wekabridge.io.delimited.table import Options, read_table
+from wekabridge.io.source import open_text
+
+CELLS_PER_WRITE = 500_000
+# Any delimiter is quoted, because a spreadsheet may split on another one than ours.
+NEEDS_QUOTES = re.compile(r"""[,;|\t"\r\n]|^[\s'#\ufeff]|\s$""")
 
 
 def read_csv(
-    path: Path, *, encoding: str = "utf-8", types: Mapping[str, str] | None = None, target: str | None = None
+    path: Path,
+    *,
+    encoding: str = "utf-8",
+    types: Mapping[str, str] | None = None,
+    target: str | None = None,
+    delimiter: str | None = None,
+    decimal: str | None = None,
+    header: bool | None = None,
+    layout: bool = True,
+    keep: Sequence[str] = (),
 ) -> Dataset:
-    return Dataset(pd.read_csv(path, encoding=encoding, float_precision="round_trip"), target or "")
+    """Read delimited text. Numbers become the nearest doubles, and `notes` lists what had to be decided.
+
+    `delimiter`, the `decimal` mark and whether there is a `header` are worked out unless given.
+    A published intrusion-detection file gets its column names and a class, which `target` can make
+    "binary" (the default), "family" or "fine". Its leaking columns are left out, except those in `keep`;
+    with `layout=False` it keeps all its columns as they are.
+
+    >>> path = getfixture("tmp_path") / "plots.csv"
+    >>> _ = path.write_text("Survey\\n\\ndepth;soil\\n1,5;sand\\n0,25;None\\n")
+    >>> read_csv(path).frame.to_dict("list")
+    {'depth': [1.5, 0.25], 'soil': ['sand', 'None']}
+    """
+    options = Options(types or {}, target, delimiter, decimal, header, layout, keep)
+    return read_table(lambda: open_text(path, encoding), relation_of(path), options)
+
+
+def relation_of(path: Path) -> str:
+    return Path(path.name.removesuffix(".gz")).stem
 
 
 def write_csv(data: Dataset, path: Path) -> None:
-    data.frame.to_csv(path, index=False)
+    """Write UTF-8 text, with tabs if the name ends in .tsv. Text that a spreadsheet would run gets an apostrophe."""
+    require_flat(data, "CSV")
+    delimiter = "\t" if path.suffix.lower() == ".tsv" else ","
+    kinds = [columns.kind_of(column) for _, column in data.frame.items()]
+    labels = {
+        at: _spelled_labels(data.frame.iloc[:, at], alone=len(kinds) == 1)
+        for at, kind in enumerate(kinds)
+        if kind in ("nominal", "string")
+    }
+    step = max(1, CELLS_PER_WRITE // len(kinds))
+    with path.open("w", encoding="utf-8", newline="") as file:
+        names = (
+            _spelled(name, quote=len(kinds) == 1 or _looks_like_data(name)) for name in data.frame.columns
+        )
+        file.write(delimiter.join(names) + "\n")
+        for start in range(0, len(data.frame), step):
+            part = data.frame.iloc[start : start + step]
+            cells = [
+                labels[at][start : start + step].tolist() if at in labels else spelled_values(column)
+                for at, (_, column) in enumerate(part.items())
+            ]
+            # Readers skip a row of empty cells, so a row without any value starts with Weka's "?".
+            file.writelines(
+                f"{'' if any(row) else '?'}{delimiter.join(row)}\n" for row in zip(*cells, strict=True)
+            )
+
+
+def require_flat(data: Dataset, format_name: str) -> None:
+    """Refuse what a plain grid of cells would lose."""
+    for name, column in data.frame.items():
+        if column.dtype == object and columns.kind_of(column) == "relational":
+            raise DataError(f"Column {name!r} holds tables, which {format_name} can't. Write ARFF instead.")
+    if (data.weights != 1).any():
+        raise DataError(
+            f"The rows have weights, which {format_name} can't hold. Write ARFF, or write the Dataset's .frame."
+        )
+
+
+def spelled_values(column: pd.Series[Any]) -> list[str]:
+    """Numbers or dates in the shortest text that reads back the same; missing ones are empty."""
+    if column.dtype.kind in "iu" or columns.kind_of(column) == "date":
+        codes, values = pd.factorize(column)
+        texts = list(map(str, values))
+    else:
+        # Going by their bits keeps -0.0 apart from 0.0.
+        codes, bits = pd.factorize(np.ascontiguousarray(columns.numbers_of(column)).view(np.int64))
+        special = {"nan": "", "inf": "Infinity", "-inf": "-Infinity"}
+        texts = [special.get(text, text).removesuffix(".0") for text in map(repr, bits.view(float).tolist())]
+    spelled: list[str] = np.array([*texts, ""], dtype=object)[codes].tolist()
+    return spelled
+
+
+def _looks_like_data(text: str) -> bool:
+    return is_missing(text) or is_number(text)
+
+
+def _spelled_labels(column: pd.Series[Any], *, alone: bool) -> np.ndarray[Any, Any]:
+    """Labels that look like numbers or gaps put their whole column in quotes, which marks it as text."""
+    codes, values = columns.distinct_values(column)
+    texts = list(map(label_text, values))
+    quote = alone or any(map(_looks_like_data, texts))
+    return np.array([*(_spelled(text, quote=quote) for text in texts), ""], dtype=object)[codes]
+
+
+def _spelled(text: str, *, quote: bool) -> str:
+    text = guarded(text)
+    return '"{}"'.format(text.replace('"', '""')) if quote or NEEDS_QUOTES.search(text) else text

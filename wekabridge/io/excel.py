@@ -1,16 +1,192 @@
-"""Excel workbooks."""
+"""Excel workbooks. A sheet is read as the CSV that it stands for, so both formats follow the same rules."""
 
-from collections.abc import Mapping
+from __future__ import annotations
+
+import csv
+import importlib.util
+import io
+import warnings
+import zipfile
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing
+from datetime import timedelta
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
-from wekabridge.data import Dataset
+from wekabridge.data import Dataset, columns, label_text
+from wekabridge.errors import DataError, SettingError, WekaBridgeError
+from wekabridge.io.csv import relation_of, require_flat, spelled_values
+from wekabridge.io.delimited.spelling import guarded, unguarded
+from wekabridge.io.delimited.table import Options, read_table
+from wekabridge.io.source import check_size, open_binary
+
+MAX_ROWS, MAX_COLUMNS, MAX_CELL_CHARACTERS = 1_048_576, 16_384, 32_767
 
 
-def read_excel(path: Path, *, types: Mapping[str, str] | None = None, target: str | None = None) -> Dataset:
-    return Dataset(pd.read_excel(path), target or "")
+def read_excel(
+    path: Path,
+    *,
+    types: Mapping[str, str] | None = None,
+    target: str | None = None,
+    sheet: str | None = None,
+    decimal: str | None = None,
+    header: bool | None = None,
+    layout: bool = True,
+    keep: Sequence[str] = (),
+) -> Dataset:
+    """Read a workbook's only filled sheet, or the one named. The other options are those of `read_csv`."""
+    _require_openpyxl()
+    with open_binary(path) as file:
+        content = io.BytesIO(file.read())
+    try:
+        with zipfile.ZipFile(content) as archive:
+            check_size(path, sum(member.file_size for member in archive.infolist()), len(content.getbuffer()))
+        with warnings.catch_warnings(
+            action="ignore"
+        ):  # openpyxl warns of styles and extensions that it skips.
+            text, notes = _sheet_text(content, sheet)
+    except (WekaBridgeError, MemoryError):
+        raise
+    except (
+        Exception
+    ) as error:  # Damage surfaces as almost any exception of openpyxl, zipfile or the XML parser.
+        raise DataError(
+            f"{path} can't be read as an .xlsx workbook ({error}). If it is an older .xls file or has a "
+            "password, save it again from Excel as .xlsx or CSV."
+        ) from None
+    options = Options(types or {}, target, ",", decimal, header, layout, keep)
+    data = read_table(lambda: io.StringIO(text, newline=None), relation_of(path), options)
+    data.notes[:0] = notes
+    return data
 
 
 def write_excel(data: Dataset, path: Path) -> None:
-    data.frame.to_excel(path, index=False)
+    """Write one sheet. Text is stored as text, so it never runs as a formula, and numbers keep every digit."""
+    _require_openpyxl()
+    import openpyxl
+
+    require_flat(data, "Excel")
+    if path.suffix.lower() != ".xlsx":
+        raise SettingError(f"Workbooks are written as .xlsx, not {path.suffix}.")
+    if len(data.frame) >= MAX_ROWS or data.frame.shape[1] > MAX_COLUMNS:
+        raise DataError(
+            f"The table has {len(data.frame):,} rows and {data.frame.shape[1]:,} columns, but a sheet holds "
+            f"{MAX_ROWS - 1:,} and {MAX_COLUMNS:,}. Write CSV or Parquet instead."
+        )
+    stored = [_stored(column) for _, column in data.frame.items()]
+    names = [(_stored_text(name, name), "s") for name in data.frame.columns]
+    book = openpyxl.Workbook(write_only=True)
+    sheet = book.create_sheet("data")
+
+    def cell(value: Any, kind: str) -> Any:
+        made = openpyxl.cell.WriteOnlyCell(sheet, value)
+        made.data_type = kind
+        return made
+
+    sheet.append([cell(*name) for name in names])
+    for row in zip(*stored, strict=True):
+        sheet.append([cell(*content) if content else None for content in row] if any(row) else ["?"])
+    book.save(path)
+
+
+def _require_openpyxl() -> None:
+    if not importlib.util.find_spec("openpyxl"):
+        raise SettingError("Excel files need openpyxl. Install it with: pip install 'wekabridge[excel]'")
+
+
+def _sheet_text(content: io.BytesIO, name: str | None) -> tuple[str, list[str]]:
+    import openpyxl
+
+    with closing(openpyxl.load_workbook(content, read_only=True, data_only=True)) as book:
+        sheet, notes = _chosen_sheet(book, name)
+        rows = [list(map(_cell_text, row)) for row in _rows(sheet)]
+    if any(None in row for row in rows):
+        # A formula that no spreadsheet has calculated yet has no value, and would pass for a missing one.
+        with closing(openpyxl.load_workbook(content, read_only=True)) as book:
+            for line, (values, formulas) in enumerate(zip(rows, _rows(book[sheet.title]), strict=True), 1):
+                for value, formula in zip(values, formulas, strict=True):
+                    if value is None and formula.data_type == "f":
+                        raise DataError(
+                            f"line {line}: the formula in {formula.coordinate} has no value yet. "
+                            "Open the workbook in a spreadsheet and save it."
+                        )
+    width = max((at + 1 for row in rows for at, text in enumerate(row) if text), default=0)
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows((row + [""] * width)[:width] for row in rows)
+    return text.getvalue(), notes
+
+
+def _rows(sheet: Any) -> Iterator[Sequence[Any]]:
+    sheet.reset_dimensions()  # The size that a sheet declares is often wrong.
+    for line, row in enumerate(sheet.iter_rows()):
+        if line >= MAX_ROWS:
+            raise DataError(f"The sheet has more than {MAX_ROWS:,} rows, which is Excel's own limit.")
+        yield row
+
+
+def _chosen_sheet(book: Any, name: str | None) -> tuple[Any, list[str]]:
+    if name is not None:
+        if name not in book.sheetnames:
+            raise DataError(
+                f"There is no sheet {name!r}. The sheets are {', '.join(map(repr, book.sheetnames))}."
+            )
+        return book[name], []
+
+    def is_table(sheet: Any) -> bool:
+        """Unlike a cover or a sheet of remarks, a table has several rows of several cells."""
+        wide = (row for row in _rows(sheet) if sum(cell.value is not None for cell in row) > 1)
+        return next(wide, None) is not None and next(wide, None) is not None
+
+    visible = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
+    tables = [sheet for sheet in visible if is_table(sheet)] or visible[:1]
+    if len(tables) > 1:
+        raise DataError(
+            f"The sheets {', '.join(repr(sheet.title) for sheet in tables)} all hold tables. "
+            "Choose one with sheet=, or --sheet with `wekabridge convert`."
+        )
+    return tables[0], [f"Read the sheet {tables[0].title!r}."] if len(book.worksheets) > 1 else []
+
+
+def _cell_text(cell: Any) -> str | None:
+    value = cell.value
+    if value is None:
+        return "" if cell.data_type == "str" else None  # A formula whose result is the empty text.
+    if isinstance(value, bool):
+        return str(value).upper()
+    if isinstance(value, float):
+        return label_text(value) if abs(value) < 1e16 else repr(value)
+    return str(value.total_seconds() if isinstance(value, timedelta) else value)
+
+
+def _stored(column: pd.Series[Any]) -> list[tuple[Any, str] | None]:
+    """Each cell's value with Excel's letter for its type."""
+    kind = columns.kind_of(column)
+    if kind == "numeric":
+        # openpyxl would round a float to 16 digits, but passes a number's text through.
+        return [(text, "s" if "Inf" in text else "n") if text else None for text in spelled_values(column)]
+    codes, values = columns.distinct_values(column)
+    if kind == "date":
+        cells = [_stored_date(pd.Timestamp(value)) for value in values]
+    else:
+        cells = [(_stored_text(label_text(value), column.name), "s") for value in values]
+    return [cells[code] if code >= 0 else None for code in codes]
+
+
+def _stored_date(moment: pd.Timestamp) -> tuple[Any, str]:
+    """Excel's dates start in 1900, end at milliseconds and have no time zone; others are kept as text."""
+    fits = moment.tz is None and moment.year > 1900 and moment == moment.floor("ms")
+    return (moment.to_pydatetime(), "d") if fits else (str(moment), "s")
+
+
+def _stored_text(text: str, column: object) -> str:
+    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
+
+    if len(text) > MAX_CELL_CHARACTERS or ILLEGAL_CHARACTERS_RE.search(text):
+        raise DataError(
+            f"Column {column!r} holds the text {text[:40]!r}, which has control characters or is longer than "
+            f"the {MAX_CELL_CHARACTERS:,} characters that Excel allows. Write CSV or ARFF instead."
+        )
+    # Only text that reading would otherwise change needs the apostrophe here.
+    return guarded(text) if not text or unguarded(text) != text else text

@@ -1,0 +1,185 @@
+"""`wekabridge convert`: any tables to any format, under one header."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import ExitStack
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Argument, Option
+
+from wekabridge.cli.options import Encoding, Json, Target
+from wekabridge.cli.output import print_json, print_notes
+from wekabridge.errors import SettingError
+
+if TYPE_CHECKING:
+    from wekabridge.data import Dataset
+
+Types = Annotated[
+    list[str] | None,
+    Option(
+        "--type",
+        metavar="COLUMN=TYPE",
+        help="Force a column to numeric, nominal, string, date or date:FORMAT.",
+    ),
+]
+Delimiter = Annotated[
+    str | None, Option(metavar="CHARACTER", help="Between the cells of a text file; or tab.")
+]
+Decimal = Annotated[str | None, Option(metavar="MARK", help="The decimal mark: . or ,")]
+Header = Annotated[bool | None, Option("--header/--no-header", help="Whether the first row holds names.")]
+Sheet = Annotated[str | None, Option(metavar="NAME", help="The sheet of a workbook.")]
+Raw = Annotated[
+    bool, Option("--raw", help="Keep every column and label of a published intrusion-detection file.")
+]
+Force = Annotated[bool, Option("--force", help="Replace files that exist.")]
+
+# Formats that declare their types, so that a class of numbers is meant as one.
+TYPED_FORMATS = ("arff", "xrff")
+
+
+def convert(
+    data: Annotated[list[Path], Argument(metavar="DATA...", help="The files to convert.")],
+    out: Annotated[
+        Path | None,
+        Option(
+            "--out",
+            "-o",
+            metavar="PATH",
+            help="A file, to join all rows in it; or a folder, for one file each. Default: beside each input.",
+        ),
+    ] = None,
+    to: Annotated[
+        str | None, Option(metavar="EXTENSION", help="The format, unless --out gives it. Default: arff.")
+    ] = None,
+    target: Target = None,
+    types: Types = None,
+    encoding: Encoding = "utf-8",
+    delimiter: Delimiter = None,
+    decimal: Decimal = None,
+    header: Header = None,
+    sheet: Sheet = None,
+    raw: Raw = False,
+    force: Force = False,
+    as_json: Json = False,
+) -> None:
+    """Convert files, giving all one header so that Weka finds them compatible. The class goes last."""
+    from wekabridge import io
+    from wekabridge.io.atomic import replacing
+
+    jobs = _destinations(data, out, to)
+    require_free(list(jobs), data, force)
+    options = reading_options(types, delimiter, decimal, header, sheet, raw)
+    tables = io.read_together(list(jobs.values()), target=target, encoding=encoding, **options)
+    notes = list(dict.fromkeys(note for table in tables for note in table.notes))
+    tables, changes = _with_class_for_weka(tables, data, options.get("types", {}))
+    print_notes([*notes, *changes])
+    # No file takes its place before all are written, so a failure can't leave files with different headers.
+    with ExitStack() as pending:
+        for path, table in zip(jobs, tables, strict=True):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            _write_as(table, path.name, pending.enter_context(replacing(path)))
+    written = [
+        {"path": str(path), "rows": len(table.frame), "columns": table.frame.shape[1]}
+        for path, table in zip(jobs, tables, strict=True)
+    ]
+    if as_json:
+        print_json({"files": written, "target": tables[0].target, "notes": [*notes, *changes]})
+    else:
+        for file in written:
+            print("Wrote {path}: {rows:,} rows, {columns:,} columns".format_map(file))
+
+
+def reading_options(
+    types: list[str] | None,
+    delimiter: str | None,
+    decimal: str | None,
+    header: bool | None,
+    sheet: str | None,
+    raw: bool,
+) -> dict[str, Any]:
+    """The options that were given, as keywords of `read`."""
+    if malformed := [pair for pair in types or () if "=" not in pair]:
+        raise SettingError(
+            f"--type is {malformed[0]!r}; write it as COLUMN=TYPE, such as {malformed[0]}=nominal."
+        )
+    options = {
+        "types": dict(pair.rsplit("=", 1) for pair in types) if types else None,
+        "delimiter": "\t" if delimiter in ("tab", r"\t") else delimiter,
+        "decimal": decimal,
+        "header": header,
+        "sheet": sheet,
+        "layout": False if raw else None,
+    }
+    return {name: value for name, value in options.items() if value is not None}
+
+
+def require_free(outputs: Sequence[Path], inputs: Sequence[Path], force: bool) -> None:
+    for path in filter(Path.exists, outputs):
+        if any(source.exists() and path.samefile(source) for source in inputs):
+            raise SettingError(f"{path} is an input, and would be overwritten. Choose another --out.")
+        if not force:
+            raise SettingError(f"{path} exists. Choose another --out, or replace it with --force.")
+
+
+def _destinations(sources: list[Path], out: Path | None, to: str | None) -> dict[Path, list[Path]]:
+    """Each file to write, with the files that go into it."""
+    from wekabridge.io.formats import FORMATS, extension
+
+    suffix = f".{(to or 'arff').lower().lstrip('.')}"
+    one_file = out is not None and bool(out.suffix) and not out.is_dir()
+    if extension(out if out and one_file else Path(f"any{suffix}")) not in FORMATS:
+        raise SettingError(f"{out if one_file else to} gives no format. Use one of {', '.join(FORMATS)}.")
+    if out and one_file:
+        if to and not out.name.lower().endswith(suffix):
+            raise SettingError(f"--to {to} and --out {out} name different formats. Leave out --to.")
+        return {out: sources}
+    jobs: dict[Path, list[Path]] = {}
+    for source in sources:
+        name = source.name.removesuffix(".gz")
+        path = (out or source.parent) / ((Path(name).stem if extension(source) in FORMATS else name) + suffix)
+        if path in jobs:
+            raise SettingError(f"{jobs[path][0]} and {source} would both become {path}. Rename one.")
+        jobs[path] = [source]
+    return jobs
+
+
+def _with_class_for_weka(
+    tables: list[Dataset], sources: list[Path], forced: dict[str, str]
+) -> tuple[list[Dataset], list[str]]:
+    """Weka takes the last column for the class, and would do regression on labels such as 0 and 1."""
+    import pandas as pd
+
+    from wekabridge.data import columns
+    from wekabridge.data.classes import holds_labels
+    from wekabridge.io import combine, formats
+
+    target, names = tables[0].target, list(tables[0].frame.columns)
+    notes = []
+    y = pd.concat([table.y for table in tables])
+    declared = target in forced or any(formats.format_of(path) in TYPED_FORMATS for path in sources)
+    if not declared and columns.kind_of(y) == "numeric" and holds_labels(y):
+        labels = pd.CategoricalDtype(list(columns.labels_of(y)))
+        tables = [combine.with_types(table, {target: "nominal"}) for table in tables]
+        for table in tables:
+            table.frame[target] = table.y.cat.set_categories(labels.categories)
+        notes.append(
+            f"The class {target!r} is a few whole numbers, so it was made nominal. "
+            "For regression, force its type to numeric."
+        )
+    if names[-1] != target:
+        names.remove(target)
+        tables = [replace(table, frame=table.frame[[*names, target]]) for table in tables]
+        notes.append(f"Moved the class {target!r} to the last column, where Weka expects it.")
+    return tables, notes
+
+
+def _write_as(table: Dataset, name: str, temporary: Path) -> None:
+    """Write to `temporary` in the format that `name` stands for."""
+    from wekabridge import io
+
+    staged = temporary.with_name(f"{temporary.stem}-{name}")
+    io.write(table, staged)
+    staged.replace(temporary)

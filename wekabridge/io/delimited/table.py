@@ -1,0 +1,170 @@
+"""The steps from delimited text to a Dataset."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from wekabridge.data import Dataset, require_columns
+from wekabridge.errors import SettingError
+from wekabridge.io import layouts
+from wekabridge.io.delimited.cells import TextColumn
+from wekabridge.io.delimited.dialect import find_dialect, find_number_style, first_rows
+from wekabridge.io.delimited.header import Top, column_names, split_top
+from wekabridge.io.delimited.numbers import NumberStyle, plain_number
+from wekabridge.io.delimited.rows import Dialect, Opener
+from wekabridge.io.delimited.scan import Scan, Texts, scan
+
+TOTAL = re.compile(r"(?:grand )?(?:totals?|sum|average|mean):?", re.IGNORECASE)
+# pandas warns about frames of more pieces than this; joining them costs a copy.
+MAX_LOOSE_COLUMNS = 95
+
+
+@dataclass(frozen=True)
+class Options:
+    """What the user said about a file. `read_csv` describes each."""
+
+    types: Mapping[str, str] = field(default_factory=dict)
+    target: str | None = None
+    delimiter: str | None = None
+    decimal: str | None = None
+    header: bool | None = None
+    layout: bool = True
+    keep: Sequence[str] = ()
+
+    def __post_init__(self) -> None:
+        if self.decimal not in (None, ".", ","):
+            raise SettingError(f"The decimal mark is {self.decimal!r}; it must be '.' or ','.")
+        if self.delimiter is not None and not re.fullmatch(r"[\t -!#-&(-~]", self.delimiter):
+            raise SettingError(f"The delimiter is {self.delimiter!r}; it must be one character, such as ';'.")
+        if self.header not in (None, True, False) or type(self.header) is int:
+            raise SettingError(f"header is {self.header!r}; it must be True, False or None.")
+
+
+def read_table(opener: Opener, relation: str, options: Options) -> Dataset:
+    """Read the text that `opener` gives, anew on each call."""
+    dialect = find_dialect(opener, options.delimiter)
+    top = split_top(first_rows(opener, dialect), options.header)
+    names, notes = column_names(top)
+    layout = layouts.recognise(top.first_row.texts, named=top.header is not None)
+    if layout and top.header is None:
+        names[: len(layout.columns)], notes = layout.columns[: len(names)], []
+    if titles := [row for row in top.titles if not row.spelling.startswith(b"sep=")]:
+        notes.append(
+            f"Skipped the text above line {top.first_row.line}, which starts {titles[0].texts[0][:40]!r}."
+        )
+    require_columns(options.types, names)
+    types = {**(layout.types if layout else {}), **options.types}
+
+    style = find_number_style(top.data, dialect, options.decimal)
+    scanned = _scan_columns(opener, dialect, top, style, [types.get(name) for name in names])
+    if scanned.repeated_headers:
+        notes.append(f"Skipped {scanned.repeated_headers:,} later copies of the line of column names.")
+    notes += _drop_footer(scanned)
+    columns: dict[str, Any] = {}
+    for at, name in enumerate(names):
+        column = scanned.columns.pop(at)
+        if isinstance(column, Texts):
+            columns[name] = TextColumn(name, column, scanned.lines, style, notes).values(types.get(name))
+        else:
+            columns[name] = column
+        if name not in types and isinstance(columns[name], np.ndarray):
+            notes += _note_lost_digits(name, [row.cells[at].text for row in top.data if at < len(row.cells)])
+    notes += _drop_margins(columns, top)
+
+    frame = pd.DataFrame(columns, copy=len(columns) > MAX_LOOSE_COLUMNS)
+    if layout and options.layout and layout.labels_are_published(frame):
+        return layout.apply(Dataset(frame, relation=relation, notes=notes), options.target, options.keep)
+    return Dataset(frame, options.target or "", relation=relation, notes=notes)
+
+
+def _scan_columns(
+    opener: Opener, dialect: Dialect, top: Top, style: NumberStyle, kinds: list[str | None]
+) -> Scan:
+    """Columns that start with plain numbers take the fast path, and a second pass if they don't go on so."""
+
+    def starts_plain(at: int) -> bool:
+        cells = [row.cells[at] for row in top.data if at < len(row.cells) and row.cells[at].text]
+        values = [None if cell.quoted else plain_number(cell.text, style.assumed) for cell in cells]
+        # Nothing but words such as None: only the whole column can tell whether they are labels.
+        return None not in values and (not values or any(value == value for value in values))
+
+    numbers = [at for at, kind in enumerate(kinds) if kind in (None, "numeric") and starts_plain(at)]
+    scanned = scan(opener, dialect, top, style.assumed, numbers, set(range(len(kinds))).difference(numbers))
+    if again := [at for at in numbers if at not in scanned.columns]:
+        scanned.columns |= scan(opener, dialect, top, style.assumed, [], again).columns
+    return scanned
+
+
+def _drop_footer(scanned: Scan) -> list[str]:
+    """Drop a last row of totals, and remarks that stand alone in the first column below a blank line."""
+    first, *others = (scanned.columns[at] for at in sorted(scanned.columns))
+    if not isinstance(first, Texts) or not others:
+        return []
+
+    def is_empty(column: Any, row: int) -> bool:
+        return (
+            not column.cells[column.codes[row]].text if isinstance(column, Texts) else np.isnan(column[row])
+        )
+
+    def sums_up(column: Any, row: int) -> bool:
+        if isinstance(column, Texts):
+            return False
+        above = column[:row][np.isfinite(column[:row])]
+        return bool(len(above) and np.isclose(column[row], [above.sum(), above.mean()], rtol=1e-3).any())
+
+    rows = end = len(scanned.lines)
+    for row in range(rows - 1, max(1, rows - 10), -1):
+        cell = first.cells[first.codes[row]]
+        if first.codes[row] in first.codes[:row] or plain_number(cell.text, ".") is not None:
+            break
+        if TOTAL.fullmatch(cell.text) and any(sums_up(column, row) for column in others):
+            end = row
+        elif not all(is_empty(column, row) for column in others):
+            break
+        elif scanned.lines[row] - scanned.lines[row - 1] > 1 + _line_breaks(scanned, row - 1):
+            end = row
+    if end == rows:
+        return []
+    note = f"Skipped the rows from line {scanned.lines[end]} on: {first.cells[first.codes[end]].text[:40]!r} is not data."
+    scanned.lines = scanned.lines[:end]
+    for at, column in scanned.columns.items():
+        scanned.columns[at] = (
+            Texts(column.cells, column.codes[:end]) if isinstance(column, Texts) else column[:end]
+        )
+    return [note]
+
+
+def _line_breaks(scanned: Scan, row: int) -> int:
+    texts = (column for column in scanned.columns.values() if isinstance(column, Texts))
+    return sum(column.cells[column.codes[row]].text.count("\n") for column in texts)
+
+
+def _drop_margins(columns: dict[str, Any], top: Top) -> list[str]:
+    """Drop empty columns without a name, and the row numbers that pandas and R write under no name."""
+    unnamed = [name for name, text in zip(columns, top.first_row.texts, strict=True) if not text]
+    names = list(columns)
+    for name in unnamed:
+        at_edge = top.header is not None or name == names[-1]
+        if at_edge and len(columns) > 1 and pd.isna(columns[name]).all():
+            del columns[name]
+    if top.header and len(columns) > 1 and (first := next(iter(columns))) in unnamed:
+        values = pd.Series(columns[first])
+        numbers = pd.to_numeric(values.astype(object), errors="coerce") if values.dtype != float else values
+        if values.is_unique and (numbers % 1 == 0).all():
+            del columns[first]
+            return ["Left out the first column, which has no name and only numbers the rows."]
+    return []
+
+
+def _note_lost_digits(name: str, texts: list[str]) -> list[str]:
+    for text in texts:
+        if text.isascii() and text.isdigit() and len(text) < 300 and f"{float(text):.0f}" != text:
+            return [
+                f"Column {name!r} was read as numbers, so {text} is {float(text):.0f}. "
+                "If these are codes, force its type to nominal or string."
+            ]
+    return []
