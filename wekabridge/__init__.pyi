@@ -43,3 +43,4 @@ from .selection import consensus as consensus
 from .selection import intersection as intersection
 from .selection import rank as rank
 from .selection import search as search
+from . import selection as selection

@@ -73,7 +73,13 @@ def _lay_out(layers: list[Floats]) -> Network:
 
 @kernel
 def _run(
-    net: Network, schedule: Schedule, inputs: Floats, classes: Ints, start: int, stop: int, predictions: Floats
+    net: Network,
+    schedule: Schedule,
+    inputs: Floats,
+    classes: Ints,
+    start: int,
+    stop: int,
+    predictions: Floats,
 ) -> None:
     """Take the steps from `start` to `stop`: one for each row of each epoch, then one for each prediction."""
     last = len(net.sizes) - 1
@@ -116,7 +122,9 @@ def _update_and_feed(net: Network, layer: int, now: int, momentum: float) -> Non
         steps = load(net.steps, units, WIDTH)
         total = filled(0.0, WIDTH)
         for source in range(bias, inputs_end):
-            change = steps * net.outputs[np.uint64(before + source)] + momentum * load(net.weights, line + WIDTH, WIDTH)
+            change = steps * net.outputs[np.uint64(before + source)] + momentum * load(
+                net.weights, line + WIDTH, WIDTH
+            )
             weights = load(net.weights, line, WIDTH) + change
             total += weights * net.outputs[np.uint64(now + source)]
             store(net.weights, line, weights)

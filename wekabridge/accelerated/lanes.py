@@ -137,7 +137,9 @@ def load_two_columns(typing: Any, array: Any, offset: Any, stride: Any, width: A
     """`load_two_columns(array, offset, stride, width)`: two neighbouring columns of rows `stride` apart."""
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        rows = [builder.add(values[1], builder.mul(values[2], INT64(row))) for row in range(width.literal_value)]
+        rows = [
+            builder.add(values[1], builder.mul(values[2], INT64(row))) for row in range(width.literal_value)
+        ]
         columns = load_pairs(builder, [address(context, builder, array, values[0], row, 2) for row in rows])
         return context.make_tuple(builder, signature.return_type, columns)
 

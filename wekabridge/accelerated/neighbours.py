@@ -11,7 +11,15 @@ import numpy as np
 
 from wekabridge.accelerated.box_tree import WIDTH, BoxTree, build_tree
 from wekabridge.accelerated.compiling import inlined, kernel
-from wekabridge.accelerated.lanes import aligned_zeros, filled, first_lane, if_less, lanes_at_most, load, store
+from wekabridge.accelerated.lanes import (
+    aligned_zeros,
+    filled,
+    first_lane,
+    if_less,
+    lanes_at_most,
+    load,
+    store,
+)
 from wekabridge.accelerated.problem import Problem
 from wekabridge.data import Bools, Floats, Ints
 
@@ -68,7 +76,9 @@ class NeighboursTwin:
         """Classes by subset and test row. A slice of rows gets what it would after all the rows before it."""
         count, height = len(masks), self.tree.height
         subsets = Subsets(
-            np.append(0, masks.sum(axis=1).cumsum()), masks.nonzero()[1] * WIDTH, np.flatnonzero(masks.any(axis=0))
+            np.append(0, masks.sum(axis=1).cumsum()),
+            masks.nonzero()[1] * WIDTH,
+            np.flatnonzero(masks.any(axis=0)),
         )
         earlier, queries = self.test[: rows.start or 0], np.ascontiguousarray(self.test[rows])
         low = np.where(self.is_numeric, np.fmin(self.low, np.fmin.reduce(earlier, initial=np.inf)), 0)
@@ -79,7 +89,10 @@ class NeighboursTwin:
             _integers(height, count), aligned_zeros(height, count, WIDTH), aligned_zeros(len(low), WIDTH),
         )  # fmt: skip
         nearest = Nearest(
-            np.empty(count), np.empty((count, self.k)), _integers(count, self.k), _integers(count, self.n_classes + 1)
+            np.empty(count),
+            np.empty((count, self.k)),
+            _integers(count, self.k),
+            _integers(count, self.n_classes + 1),
         )
         predictions = _integers(count, len(queries))
         _predict(self.tree, subsets, scale, walk, nearest, queries, predictions)
@@ -92,7 +105,13 @@ def _integers(*shape: int) -> Ints:
 
 @kernel
 def _predict(
-    tree: BoxTree, subsets: Subsets, scale: Scale, walk: Walk, nearest: Nearest, queries: Floats, predictions: Ints
+    tree: BoxTree,
+    subsets: Subsets,
+    scale: Scale,
+    walk: Walk,
+    nearest: Nearest,
+    queries: Floats,
+    predictions: Ints,
 ) -> None:
     for row in range(len(queries)):
         for feature in subsets.features:

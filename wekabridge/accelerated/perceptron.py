@@ -33,7 +33,9 @@ class PerceptronTwin:
         order = JavaRandom(settings.seed).shuffled(len(problem.train))
         self.classes = problem.classes[order]
         # Coding and scaling go column by column, so every subset can share them.
-        coded, self.feature_of_input = _indicators(np.vstack([problem.train[order], problem.test]), problem.label_counts)
+        coded, self.feature_of_input = _indicators(
+            np.vstack([problem.train[order], problem.test]), problem.label_counts
+        )
         self.inputs = _scaled(coded, coded[: len(order)])
         # An input that is always 0 adds nothing to any sum. Declared labels that never occur make many.
         self.is_live = self.inputs.any(axis=0)
@@ -77,4 +79,6 @@ def _scaled(values: Floats, train: Floats) -> Floats:
     """Map the training range onto [-1, 1]; a missing value becomes 0."""
     low, high = np.fmin.reduce(train), np.fmax.reduce(train)
     half_range = (high - low) / 2
-    return np.ascontiguousarray(np.nan_to_num((values - (high + low) / 2) / np.where(half_range == 0, 1, half_range)))
+    return np.ascontiguousarray(
+        np.nan_to_num((values - (high + low) / 2) / np.where(half_range == 0, 1, half_range))
+    )

@@ -11,7 +11,15 @@ import numpy as np
 
 from wekabridge.accelerated.box_tree import WIDTH, tiled
 from wekabridge.accelerated.compiling import inlined, kernel
-from wekabridge.accelerated.lanes import aligned_zeros, filled, first_lane, if_less, lanes_at_most, load, store
+from wekabridge.accelerated.lanes import (
+    aligned_zeros,
+    filled,
+    first_lane,
+    if_less,
+    lanes_at_most,
+    load,
+    store,
+)
 from wekabridge.data import Bools, Floats, Ints
 
 CONSTANT_RANGE = 1e-6  # Weka treats a narrower feature as constant.
@@ -74,11 +82,22 @@ def _arrange(scaled: Floats, label_counts: Ints, classes: Ints, n_classes: int) 
         missing_gaps = np.where(label_counts > 0, 1 - 1 / label_counts, np.nan)
     np.fill_diagonal(influence, -1)
     sorted_classes = classes[order].astype(np.int64)
-    return Rows(values, sorted_classes, tiles, row_starts, tile_starts, np.isnan(values).any(axis=0), missing_gaps, influence)
+    return Rows(
+        values,
+        sorted_classes,
+        tiles,
+        row_starts,
+        tile_starts,
+        np.isnan(values).any(axis=0),
+        missing_gaps,
+        influence,
+    )
 
 
 @kernel
-def _weigh(rows: Rows, start: int, distances: Floats, found: Ints, worst: Floats, sums: Floats, weights: Floats) -> None:
+def _weigh(
+    rows: Rows, start: int, distances: Floats, found: Ints, worst: Floats, sums: Floats, weights: Floats
+) -> None:
     """Add to `weights` what the block of rows from `start` contributes."""
     n_features = len(weights)
     for label in range(len(rows.influence)):
@@ -102,7 +121,9 @@ def _weigh(rows: Rows, start: int, distances: Floats, found: Ints, worst: Floats
                     lane = first_lane(closer)
                     closer &= closer - 1
                     if sums[lane] < worst[query] and base + lane != start + query:
-                        worst[query] = _replace_worst(distances, found, query, worst[query], sums[lane], base + lane)
+                        worst[query] = _replace_worst(
+                            distances, found, query, worst[query], sums[lane], base + lane
+                        )
 
         for query in range(len(worst)):
             own = rows.classes[start + query]
@@ -129,7 +150,9 @@ def _gaps(rows: Rows, feature: int, query: float, others: Any) -> Any:
 
 
 @inlined
-def _replace_worst(distances: Floats, found: Ints, query: int, worst: float, distance: float, row: int) -> float:
+def _replace_worst(
+    distances: Floats, found: Ints, query: int, worst: float, distance: float, row: int
+) -> float:
     """Put a row in the first slot that holds the worst distance, and return the new worst."""
     slot = 0
     while distances[query, slot] != worst:

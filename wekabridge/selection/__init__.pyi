@@ -14,3 +14,4 @@ from .rankers import chi_square as chi_square
 from .rankers import correlation_filter as correlation_filter
 from .rankers import rank as rank
 from .scoring import SubsetScorer as SubsetScorer
+from .rankers import rank_several as rank_several

@@ -89,7 +89,9 @@ class NeighboursEngine(TwinEngine[NeighboursTwin]):
                 pieces = even_pieces * math.ceil(len(test) / (QUERIES_PER_TASK * even_pieces))
                 step = math.ceil(len(test) / pieces)
                 for start in range(0, len(test), step):
-                    yield Task(split, slice(start, start + step), first, masks[first : first + SUBSETS_PER_WALK])
+                    yield Task(
+                        split, slice(start, start + step), first, masks[first : first + SUBSETS_PER_WALK]
+                    )
 
     def predict(self, task: Task) -> Ints:
         return self.twin(task.split).predict(task.masks, task.rows)
@@ -128,7 +130,9 @@ class WekaEngine(FittingEngine):
     scheme: str
 
     def _fit_and_predict(self, mask: Bools, train: Ints, test: Ints) -> Ints:
-        learn, query = (to_java(self.splits.subtable(mask, rows), class_index=mask.sum()) for rows in (train, test))
+        learn, query = (
+            to_java(self.splits.subtable(mask, rows), class_index=mask.sum()) for rows in (train, test)
+        )
         distributions = np.nan_to_num(models.distributions(models.train(self.scheme, learn), query))
         return np.where(distributions.any(axis=1), distributions.argmax(axis=1), -1)
 
@@ -153,14 +157,18 @@ def choose_engine(learner: Any, splits: Splits, *, twins: bool) -> Engine:
     elif hasattr(learner, "__sklearn_tags__") and is_classifier(learner):
         scheme = plain_scheme(learner)
     else:
-        raise SettingError(f"The learner is {learner!r}. Give a classifier, such as wb.IBk(), or a Weka scheme.")
+        raise SettingError(
+            f"The learner is {learner!r}. Give a classifier, such as wb.IBk(), or a Weka scheme."
+        )
     if scheme is None:
         return EstimatorEngine(splits, learner)
     if twins and _suits_twins(splits):
         if found := IBK.fullmatch(scheme):
             return NeighboursEngine(splits, int(found[1]))
         if found := PERCEPTRON.fullmatch(scheme):
-            schedule = Schedule(int(found["epochs"]), float(found["rate"]), float(found["momentum"]), bool(found["decay"]))
+            schedule = Schedule(
+                int(found["epochs"]), float(found["rate"]), float(found["momentum"]), bool(found["decay"])
+            )
             return PerceptronEngine(splits, PerceptronSettings(found["layers"], schedule, int(found["seed"])))
     everything = np.ones(len(splits.features), dtype=bool)
     header = to_java(splits.subtable(everything, np.arange(0)), class_index=len(everything))

@@ -1,0 +1,76 @@
+"""A chi-square test and a correlation filter, for bagged SVMs (Hilool et al., 2021, doi:10.11591/ijeecs.v24.i2.pp1100-1106)."""
+
+from dataclasses import dataclass
+
+from wekabridge.learners import SMO, Bagging, WekaSelector
+from wekabridge.preprocessing import ColumnStep, Discretizer, Imputer, MinMaxScaler
+from wekabridge.selection.aggregation import intersection
+from wekabridge.selection.checks import require_choice, require_share
+from wekabridge.selection.methods.base import Job, Method
+from wekabridge.selection.rankers import chi_square, correlation_filter
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class Chi2Corr(Method):
+    """Keeps the features that both a correlation filter and a chi-square test keep. There is no search.
+
+    Parameters
+    ----------
+    bins
+        Numbers are first cut into this many bins of equal width.
+    correlation, relevance, redundancy
+        "pearson" keeps a feature whose |r| with the class is at least `relevance`, unless its |r| with
+        one already kept reaches `redundancy`. "cfs" uses Weka's CfsSubsetEval instead.
+    alpha
+        The test's significance level.
+
+    Attributes
+    ----------
+    chi_square_, correlation_ : DataFrame
+        Each feature's test, and what the Pearson filter found. `stages_` has both subsets and their
+        intersection. The rest is as for `Method`.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> Chi2Corr().fit(*load_iris(return_X_y=True)).stages_["chi-square"]
+    ['x0', 'x1', 'x2', 'x3']
+    """
+
+    bins: int = 10
+    correlation: str = "pearson"
+    relevance: float = 0.05
+    redundancy: float = 0.95
+    alpha: float = 0.05
+
+    def _default_learner(self) -> Bagging:
+        return Bagging(SMO(), n_estimators=3)
+
+    def _steps(self) -> list[ColumnStep | str]:
+        return [Imputer(), Discretizer(self.bins), MinMaxScaler()]
+
+    def _select(self, job: Job) -> list[str]:
+        require_choice("correlation", self.correlation, ("pearson", "cfs"))
+        require_share("alpha", self.alpha)
+        # The scaled bin numbers are evenly spaced, so cutting them into as many bins again changes nothing.
+        self.chi_square_ = chi_square(job.X, job.y, bins=self.bins)
+        self.correlation_ = correlation_filter(
+            job.X, job.y, relevance=self.relevance, redundancy=self.redundancy
+        )
+        for name, scores in (
+            ("chi-square", self.chi_square_["statistic"]),
+            ("correlation", self.correlation_["correlation"]),
+        ):
+            self.rankings_[name] = scores.sort_values(ascending=False, kind="stable")
+        if self.correlation == "cfs":
+            correlated = WekaSelector("CfsSubsetEval").fit(job.X, job.y).selected_
+        else:
+            correlated = list(job.X.columns[self.correlation_["kept"]])
+        dependent = list(job.X.columns[self.chi_square_["p_value"] < self.alpha])
+        both = intersection(correlated, dependent)
+        self.stages_ = {"correlation": correlated, "chi-square": dependent, "intersection": both}
+        if not both:
+            self.notes_.append(
+                "No feature passes both steps, so the one with the smallest p-value stands alone."
+            )
+        return both or [str(self.chi_square_["p_value"].idxmin())]

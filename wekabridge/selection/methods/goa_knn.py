@@ -1,0 +1,43 @@
+"""Grasshopper optimisation around k nearest neighbours (Hosseiny et al., 2021, doi:10.18280/isi.260204)."""
+
+from dataclasses import dataclass
+
+from wekabridge.learners import IBk
+from wekabridge.preprocessing import ColumnStep, MinMaxScaler, NominalCoder
+from wekabridge.selection.methods.base import Job
+from wekabridge.selection.methods.searching import SearchingMethod
+from wekabridge.selection.search import GOA, Search
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class GOAKNN(SearchingMethod):
+    """Codes labels as 0.001, 0.002, ..., scales to [0, 1], and lets grasshoppers search for IBk's best subset.
+
+    The paper minimises a·error + (1 - a)·(share of features kept); `size_penalty` is 1 - a. `k` is the
+    number of neighbours. The other parameters and the attributes are those of `SearchingMethod`.
+
+    Examples
+    --------
+    >>> from wekabridge.datasets import synthetic_flows
+    >>> data = synthetic_flows(300, seed=0)
+    >>> selector = GOAKNN(max_evaluations=300, max_features=4).fit(data.X, data.y)
+    >>> selector.transform(data.X).shape[1] <= 4, selector.weka_score_ == selector.search_result_.score
+    (True, True)
+    """
+
+    k: int = 3
+    folds: int = 10
+    size_penalty: float = 0.01
+
+    def _default_learner(self) -> IBk:
+        return IBk(k=self.k)
+
+    def _default_search(self) -> Search:
+        return GOA(agents=30, iterations=150)
+
+    def _steps(self) -> list[ColumnStep | str]:
+        return [NominalCoder(step=0.001), MinMaxScaler()]
+
+    def _select(self, job: Job) -> list[str]:
+        self.stages_["search"] = self._run_search(job)
+        return self.stages_["search"]
