@@ -151,6 +151,7 @@ def test_dates_are_ranked_as_numbers(method):
         (lambda X, y: (X.assign(text=X.noise.astype("string")), y), "string column 'text'"),
         (lambda X, y: (X, y[:5]), "240 rows but y has 5"),
         (lambda X, y: (X, y.where(y == "dos")), "fewer than two"),
+        (lambda X, y: (X, pd.date_range("2020-01-01", periods=240).to_series()), "240 different labels"),
         (lambda X, y: (X[[]], y), "nothing to rank"),
     ],
 )

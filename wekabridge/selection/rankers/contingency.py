@@ -36,8 +36,8 @@ class Contingency:
     sample, random_state
         With "auto", supervised cut points are learned from at most 200,000 rows, and then all rows are
         counted. A number of rows takes a stratified sample for everything; None takes no sample.
-    weights
-        One weight for each row.
+    weights, regression
+        As for `rank`. These rankers need a class of labels.
 
     Examples
     --------
@@ -58,14 +58,15 @@ class Contingency:
         sample: Sample = "auto",
         random_state: int = 0,
         weights: Any = None,
+        regression: bool | None = None,
         n_jobs: int | None = 1,
     ) -> None:
         if bins is not None:
             require_count("bins", bins, least=2)
-        problem = Problem.of(X, y, weights)
+        problem = Problem.of(X, y, weights, regression)
         if not problem.target.labels:
             raise DataError(
-                f"The class {problem.target.name!r} looks like a quantity, and these rankers need labels. "
+                f"The class {problem.target.name!r} is taken as a quantity, and these rankers need labels. "
                 "If it does hold labels, make it nominal; else rank by relieff or correlation."
             )
         problem.require_numbers_or_labels()

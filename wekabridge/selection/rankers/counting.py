@@ -65,7 +65,8 @@ def _pair_codes(first: Coded, second: Coded) -> NDArray[Any]:
     # The narrowest type that holds them: with millions of rows, the time goes on moving bytes.
     narrow = np.min_scalar_type(-first.size * second.size - 1)
     pairs: NDArray[Any] = np.multiply(first.codes, second.size, dtype=narrow, casting="unsafe")
-    return np.add(pairs, second.codes, out=pairs, casting="unsafe")
+    np.add(pairs, second.codes, out=pairs, casting="unsafe")
+    return pairs
 
 
 def _bits(counts: NDArray[Any]) -> float:

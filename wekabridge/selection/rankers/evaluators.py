@@ -70,7 +70,7 @@ def weka_ranking(
     if not (finite := np.isfinite(scores)).all():
         raise DataError(
             f"{evaluator} gives {scores[finite.argmin()]} for {problem.schema.names[finite.argmin()]!r}. "
-            "Drop that column, or rank by another method."
+            "Check the options, drop that column, or rank by another method."
         )
     return problem.ranking(scores, name)
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -10,12 +9,11 @@ import numpy as np
 import pandas as pd
 
 from wekabridge.data import Attribute, Floats, Ints, Schema, Table, as_frame
+from wekabridge.data.columns import FREE_TEXT_DISTINCT_SHARE, FREE_TEXT_MIN_VALUES
 from wekabridge.errors import DataError
-from wekabridge.learners.inputs import any_target, refuse_infinity, row_weights
+from wekabridge.evaluation.target import is_regression
+from wekabridge.learners.inputs import any_target, numeric_target, refuse_infinity, row_weights
 from wekabridge.selection.sampling import stratified_sample
-
-# Whole floats are labels, unless they have more values than this and than the square root of the rows.
-FEW_CLASSES = 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,18 +28,25 @@ class Problem:
     notes: tuple[str, ...] = ()
 
     @classmethod
-    def of(cls, X: Any, y: Any, weights: Any = None) -> Problem:
+    def of(cls, X: Any, y: Any, weights: Any = None, regression: bool | None = None) -> Problem:
         X = as_frame(X)
         if X.empty:
             raise DataError(f"There is nothing to rank in {len(X):,} rows of {X.shape[1]:,} features.")
-        column = any_target(y, X)
+        column = numeric_target(y, X) if regression else any_target(y, X)
+        guessed = regression is None and column.dtype.kind == "f" and is_regression(column)
         name = str(column.name)
-        target = Attribute(name, "numeric") if _is_quantity(column) else Attribute.nominal(name, column)
+        target = Attribute(name, "numeric") if regression or guessed else Attribute.nominal(name, column)
         weights = row_weights(1.0 if weights is None else weights, len(X))
-        notes = () if target.labels else (f"The class {name!r} is taken as a quantity, not as labels.",)
+        notes = (f"The class {name!r} is taken as a quantity, not as labels.",) if guessed else ()
         problem = cls(X, Schema.of(X), _encode(target, column), target, weights, notes)
-        if len(pd.unique(problem.y[~np.isnan(problem.y) & (weights > 0)])) < 2:
+        distinct = len(pd.unique(problem.y[~np.isnan(problem.y) & (problem.weights > 0)]))
+        if distinct < 2:
             raise DataError(f"The class {name!r} has fewer than two different values, so no feature helps.")
+        if target.labels and distinct > max(FREE_TEXT_MIN_VALUES, FREE_TEXT_DISTINCT_SHARE * len(X)):
+            raise DataError(
+                f"The class {name!r} has {distinct:,} different labels in {len(X):,} rows. "
+                "Check that it is the right column."
+            )
         return problem
 
     def __len__(self) -> int:
@@ -62,11 +67,9 @@ class Problem:
 
         To a method that only counts this is the same table, and often a thousandth of its size.
         """
-        totals = (
-            pd.Series(self.weights).groupby([self.cells(attribute), self.y], dropna=False, sort=False).sum()
-        )
+        totals = pd.Series(self.weights).groupby([self.cells(attribute), self.y], dropna=False).sum()
         values = totals.index.to_frame().to_numpy(dtype=float)
-        return Table(Schema((attribute, self.target)), values, weights=totals.to_numpy())
+        return Table(Schema((attribute, self.target)), values, weights=np.asarray(totals, dtype=np.float64))
 
     def take(self, rows: Ints, note: str) -> Problem:
         notes = (*self.notes, note)
@@ -102,13 +105,6 @@ class Problem:
         )
         ranking.attrs = {"notes": list(self.notes), "columns": self.schema.names}
         return ranking
-
-
-def _is_quantity(column: pd.Series[Any]) -> bool:
-    if column.dtype.kind != "f":
-        return False
-    values = np.asarray(column.dropna().unique(), dtype=float)
-    return len(values) > max(FEW_CLASSES, math.isqrt(len(column))) or bool((values != values.round()).any())
 
 
 def _encode(attribute: Attribute, column: pd.Series[Any]) -> Floats:

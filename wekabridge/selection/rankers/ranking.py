@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import difflib
 from collections.abc import Iterable
-from typing import Any, Literal
+from typing import Any
 
 import pandas as pd
 
@@ -25,12 +25,13 @@ def rank(
     y: Any,
     method: str = "relieff",
     *,
-    engine: Literal["auto", "weka"] = "auto",
+    engine: str = "auto",
     n_jobs: int | None = 1,
     random_state: int = 0,
     sample: Sample = "auto",
     bins: int | None = None,
     weights: Any = None,
+    regression: bool | None = None,
 ) -> pd.Series[Any]:
     """Score each feature. The Series is by name, best first, with ties in column order.
 
@@ -51,7 +52,10 @@ def rank(
     bins
         For our rankers: equal-width bins, in place of Weka's supervised discretisation.
     weights
-        One weight for each row.
+        One weight for each row, for our rankers.
+    regression
+        Whether a class of numbers holds quantities. By default only floats do, and not even those if
+        they are a few whole numbers that repeat.
 
     Examples
     --------
@@ -62,7 +66,7 @@ def rank(
     """
     return rank_several(
         X, y, [method], engine=engine, n_jobs=n_jobs, random_state=random_state, sample=sample, bins=bins,
-        weights=weights,
+        weights=weights, regression=regression,
     )[method]  # fmt: skip
 
 
@@ -71,12 +75,13 @@ def rank_several(
     y: Any,
     methods: Iterable[str],
     *,
-    engine: Literal["auto", "weka"] = "auto",
+    engine: str = "auto",
     n_jobs: int | None = 1,
     random_state: int = 0,
     sample: Sample = "auto",
     bins: int | None = None,
     weights: Any = None,
+    regression: bool | None = None,
 ) -> dict[str, pd.Series[Any]]:
     """What `rank` gives for each of these methods, discretising only once. `borda` takes the result.
 
@@ -94,7 +99,14 @@ def rank_several(
     rankings = {}
     if ours := [method for method, line in lines.items() if line is None]:
         counts = Contingency(
-            X, y, bins=bins, sample=sample, random_state=random_state, weights=weights, n_jobs=n_jobs
+            X,
+            y,
+            bins=bins,
+            sample=sample,
+            random_state=random_state,
+            weights=weights,
+            regression=regression,
+            n_jobs=n_jobs,
         )
         rankings = {method: counts.rank(method.lower()) for method in ours}
     elif bins is not None:
@@ -102,7 +114,7 @@ def rank_several(
     for method, line in lines.items():
         if line is not None:
             rankings[method] = weka_ranking(
-                Problem.of(X, y, weights),
+                Problem.of(X, y, weights, regression),
                 method,
                 line,
                 engine=engine,

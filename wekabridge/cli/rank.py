@@ -1,0 +1,134 @@
+"""`wekabridge rank`."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from wekabridge.cli.options import DataFiles, Encoding, Jobs, Json, Seed, Target
+from wekabridge.cli.output import print_json, print_notes, print_table
+from wekabridge.cli.tables import Task, TaskOption, with_task, without_infinity
+from wekabridge.errors import SettingError
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from wekabridge.data import Dataset
+    from wekabridge.selection.rankers.contingency import Sample
+
+FOR_LABELS = ("relieff", "fcbf", "mrmr")
+FOR_QUANTITIES = ("relieff",)
+
+Methods = Annotated[
+    list[str] | None,
+    Option(
+        "--method",
+        metavar="NAME",
+        help="relieff, info-gain, gain-ratio, symmetrical-uncertainty, correlation, fcbf, mrmr, "
+        "mutual-information, chi-square, or a Weka evaluator's scheme. Repeat it for several. "
+        f"Default: {', '.join(FOR_LABELS)}; for regression, {', '.join(FOR_QUANTITIES)}.",
+    ),
+]
+Top = Annotated[int | None, Option("--top", metavar="N", min=1, help="Show only the best N features.")]
+Bins = Annotated[
+    int | None, Option("--bins", metavar="N", help="Equal-width bins, in place of supervised discretisation.")
+]
+SampleRows = Annotated[
+    str,
+    Option(
+        "--sample",
+        metavar="ROWS",
+        help="Rank a stratified sample of this size. 'auto' samples only for slow steps; 'all' never.",
+    ),
+]
+Engine = Annotated[str, Option("--engine", metavar="NAME", help="'weka' turns the faster routes off.")]
+
+
+def rank(
+    files: DataFiles,
+    method: Methods = None,
+    target: Target = None,
+    task: TaskOption = None,
+    top: Top = None,
+    bins: Bins = None,
+    sample: SampleRows = "auto",
+    engine: Engine = "auto",
+    encoding: Encoding = "utf-8",
+    seed: Seed = 0,
+    jobs: Jobs = -1,
+    as_json: Json = False,
+) -> None:
+    """Rank features, and combine several rankings by Borda's count."""
+    from wekabridge.evaluation import audit
+    from wekabridge.evaluation.target import is_regression
+    from wekabridge.io import read
+    from wekabridge.selection.aggregation import borda_table
+    from wekabridge.selection.rankers import rank_several
+
+    rows = _sample_size(sample)
+    data = without_infinity(read(files, target=target, encoding=encoding))
+    regression = is_regression(data.y, files) if task is None else task is Task.regression
+    data = with_task(data, regression=regression)
+    findings = audit(data)
+    data = _without_text(data)
+    notes = [*data.notes, *map(str, findings)]
+    print_notes(notes)
+    rankings = rank_several(
+        data.X,
+        data.y,
+        method or (FOR_QUANTITIES if regression else FOR_LABELS),
+        engine=engine,
+        n_jobs=jobs,
+        random_state=seed,
+        sample=rows,
+        bins=bins,
+        weights=data.weights,
+        regression=regression,
+    )
+    own_notes = list(dict.fromkeys(note for ranking in rankings.values() for note in ranking.attrs["notes"]))
+    print_notes(own_notes)
+
+    combined = borda_table(rankings).iloc[:top]
+    if as_json:
+        print_json(
+            {
+                "target": data.target,
+                "features": list(combined.index),
+                "borda": combined["borda"].to_dict(),
+                "scores": {name: ranking.iloc[:top].to_dict() for name, ranking in rankings.items()},
+                "notes": [*notes, *own_notes],
+            }
+        )
+    elif len(rankings) == 1:
+        [ranking] = rankings.values()
+        print_table(_numbered(ranking.iloc[:top].to_frame()))
+    else:
+        print_table(_numbered(combined), title="Each method's rank, and the Borda points")
+
+
+def _sample_size(text: str) -> Sample:
+    if text in ("auto", "all"):
+        return "auto" if text == "auto" else None
+    try:
+        return int(text)
+    except ValueError:
+        raise SettingError(f"--sample is {text!r}. Give a number of rows, 'auto' or 'all'.") from None
+
+
+def _without_text(data: Dataset) -> Dataset:
+    """The table without the features that no ranker takes, and a note for each."""
+    unfit = [a for a in data.schema if a.kind in ("string", "relational") and a.name != data.target]
+    notes = [
+        f"The {attribute.kind} column {attribute.name!r} can't be ranked, and is left out."
+        for attribute in unfit
+    ]
+    frame = data.frame.drop(columns=[attribute.name for attribute in unfit])
+    return replace(data, frame=frame, notes=[*data.notes, *notes])
+
+
+def _numbered(table: pd.DataFrame) -> pd.DataFrame:
+    numbered = table.reset_index()
+    numbered.insert(0, "rank", range(1, len(table) + 1))
+    return numbered
