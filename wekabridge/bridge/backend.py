@@ -3,6 +3,7 @@
 It is the one that the installed python-weka-wrapper3 runs on: JPype since 0.3, javabridge before.
 """
 
+import atexit
 import functools
 import importlib.metadata
 import os
@@ -34,12 +35,16 @@ class _JPype:
     def start(self, java_home: Path, class_path: list[str], options: list[str]) -> None:
         names = ("libjvm.so", "libjvm.dylib", "jvm.dll")
         library = next(path for name in names for path in java_home.glob(f"*/server/{name}"))
-        # An orderly shutdown would wait for any fit that Ctrl-C abandoned.
-        self._jpype.config.onexit = False
         self._jpype.startJVM(
             *options, jvmpath=str(library), classpath=class_path, convertStrings=True, interrupt=False
         )
         self.detach()  # Its next call attaches this thread again, as a daemon.
+        atexit.register(self._before_exit, os.getpid())
+
+    def _before_exit(self, owner: int) -> None:
+        # JPype's orderly shutdown would hang in a forked process, or wait for the threads of an abandoned fit.
+        usable = os.getpid() == owner and self.is_running()
+        self._jpype.config.onexit = usable and self.java_class("wekabridge.Lifecycle").canEnd()
 
     def adopt(self) -> None:
         self._jpype.addClassPath(HELPER_JAR)
@@ -99,6 +104,8 @@ class _Javabridge:
     def _library(self) -> Any:
         import javabridge  # Only now, since importing it loads the JVM that JAVA_HOME names.
 
+        # Python blanks listed modules on exit, and Java objects freed after that would each print an error.
+        atexit.register(sys.modules.pop, "javabridge._javabridge")
         return javabridge
 
     @property

@@ -89,6 +89,10 @@ class Dataset:
         frame = self.frame.iloc[positions].reset_index(drop=True)
         return replace(self, frame=frame, weights=self.weights[positions], notes=list(self.notes))
 
+    def with_class_last(self) -> Dataset:
+        """The same table with its class as the last column, where Weka looks for it."""
+        return replace(self, frame=self.frame[[*self.frame.columns.drop(self.target), self.target]])
+
     def to_table(self, *, sparse: bool = False) -> Table:
         """The rows and their weights as Weka stores them."""
         self._check_weights()

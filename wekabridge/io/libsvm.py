@@ -47,4 +47,4 @@ def write_libsvm(data: Dataset, path: Path) -> None:
             )
     if (data.weights != 1).any():
         raise DataError("LibSVM files can't hold row weights. Use ARFF, or write the Dataset's .frame.")
-    path.write_bytes(converters.save("LibSvm", data))
+    path.write_bytes(converters.save("LibSvm", data.with_class_last()))

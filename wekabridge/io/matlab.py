@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -15,7 +15,7 @@ import scipy.sparse
 
 from wekabridge.data import Attribute, Dataset, Schema, Table, as_frame, as_labels
 from wekabridge.errors import DataError
-from wekabridge.io import source
+from wekabridge.io import matlab_text, source
 
 LEGEND = (
     "X holds the features and y the class. names, types and labels describe the columns of X and then y. "
@@ -32,9 +32,7 @@ _USUAL_NAMES = (
 
 def write_matlab(data: Dataset, path: Path) -> None:
     position = list(data.frame.columns).index(data.target)
-    table = replace(data, frame=data.frame[[*data.frame.columns.drop(data.target), data.target]]).to_table(
-        sparse=True
-    )
+    table = data.with_class_last().to_table(sparse=True)
     attributes, values = table.schema.attributes, table.values
     if bags := [attribute.name for attribute in attributes if attribute.kind == "relational"]:
         raise DataError(f"Column {bags[0]!r} is relational, which only ARFF and XRFF can hold.")
@@ -42,21 +40,24 @@ def write_matlab(data: Dataset, path: Path) -> None:
         raise DataError("The table takes 2 GiB or more, the limit for a .mat variable. Use Parquet or CSV.")
     values = _shifted(values, table.schema, +1)
     y: Any = values[:, [-1]]
-    variables = {
+    numbers = {
         "X": values[:, :-1],
         "y": y.toarray() if table.is_sparse else y,
-        "names": _cell(table.schema.names),
-        "types": _cell(a.kind for a in attributes),
-        "labels": _cell(_cell(table.pools.get(at, a.labels)) for at, a in enumerate(attributes)),
         "weights": data.weights[:, None],
-        "relation": data.relation,
         "class_column": float(position + 1),
         "attribute_weights": np.array([float(a.weight) for a in attributes]),
-        "date_formats": _cell(a.date_format or "" for a in attributes),
+    }
+    texts: dict[str, Any] = {
+        "names": table.schema.names,
+        "types": [a.kind for a in attributes],
+        "labels": [table.pools.get(at, list(a.labels)) for at, a in enumerate(attributes)],
+        "date_formats": [a.date_format or "" for a in attributes],
+        "relation": data.relation,
         "about": LEGEND,
     }
     with path.open("wb") as file:
-        scipy.io.savemat(file, variables)
+        scipy.io.savemat(file, numbers)
+        file.writelines(matlab_text.variable(name, value) for name, value in texts.items())
 
 
 def read_matlab(path: Path, *, variables: Sequence[str] | None = None) -> Dataset:
@@ -159,11 +160,6 @@ def _class_column(name: str, value: Any, n_rows: int) -> pd.Series[Any]:
     if cells.dtype.kind == "U":  # The rows of a char matrix are padded to one length.
         return as_labels([text.rstrip() for text in cells.ravel()])
     return as_labels(_texts(cells)) if cells.dtype.kind == "O" else pd.Series(cells.ravel().astype(float))
-
-
-def _cell(items: Iterable[Any]) -> Any:
-    listed = list(items)
-    return np.fromiter(listed, dtype=object, count=len(listed)).reshape(1, -1)
 
 
 def _texts(cell: Any) -> list[str]:

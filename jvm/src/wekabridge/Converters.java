@@ -4,6 +4,7 @@ import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
+import java.util.Properties;
 import org.w3c.dom.Element;
 import weka.core.Attribute;
 import weka.core.Instance;
@@ -56,6 +57,25 @@ public final class Converters {
     Instances parse(byte[] content) throws Exception {
       read(new ByteArrayInputStream(content));
       return dataFromXML(headerFromXML());
+    }
+
+    /** XRFF keeps an attribute's weight among its metadata, which Weka neither fills in nor applies. */
+    @Override
+    protected void addAttribute(Element parent, Attribute attribute) {
+      super.addAttribute(parent, attribute);
+      if (attribute.weight() == 1) return;
+      Element property = getDocument().createElement(TAG_PROPERTY);
+      property.setAttribute(ATT_NAME, "weight");
+      property.setTextContent(Double.toString(attribute.weight()));
+      parent.getLastChild().appendChild(getDocument().createElement(TAG_METADATA)).appendChild(property);
+    }
+
+    @Override
+    protected Attribute createAttribute(Element element) throws Exception {
+      Attribute attribute = super.createAttribute(element);
+      Properties metadata = createMetadata(element);
+      if (metadata != null) attribute.setWeight(Double.parseDouble(metadata.getProperty("weight", "1")));
+      return attribute;
     }
 
     @Override

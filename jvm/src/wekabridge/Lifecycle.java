@@ -26,6 +26,11 @@ public final class Lifecycle {
     if (thread.isAlive() && Runtime.version().feature() < 20) thread.stop();
   }
 
+  /** Whether the JVM would shut down at once, having no other threads to wait for. */
+  public static boolean canEnd() {
+    return Thread.getAllStackTraces().keySet().stream().allMatch(t -> t.isDaemon() || t == Thread.currentThread());
+  }
+
   public static boolean isOutOfMemory(Throwable thrown) {
     return thrown != null && (thrown instanceof OutOfMemoryError || isOutOfMemory(thrown.getCause()));
   }

@@ -1,0 +1,110 @@
+import datetime
+import json
+from decimal import Decimal
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pytest
+import scipy.sparse
+
+import wekabridge as wb
+from wekabridge.data import Attribute, Schema, as_frame
+
+DAY = datetime.datetime(1970, 1, 2)
+NAN = np.nan
+
+
+@pytest.mark.parametrize(
+    ("cells", "dtype", "kind", "labels", "numbers"),
+    [
+        ([1, None], "Int64", "numeric", (), [1, NAN]),
+        ([0.5, None], "Float32", "numeric", (), [0.5, NAN]),
+        ([1, None], "int64[pyarrow]", "numeric", (), [1, NAN]),
+        ([1, 2.5, None], object, "numeric", (), [1, 2.5, NAN]),
+        ([Decimal("1.5"), None], object, "numeric", (), [1.5, NAN]),
+        ([Decimal("1.5"), None], pd.ArrowDtype(pa.decimal128(4, 2)), "numeric", (), [1.5, NAN]),
+        ([pd.Timedelta("1500ms"), None], "timedelta64[ns]", "numeric", (), [1.5, NAN]),
+        ([True, True], bool, "nominal", ("False", "True"), [1, 1]),
+        ([True, None], "boolean", "nominal", ("False", "True"), [1, NAN]),
+        ([True, None], "bool[pyarrow]", "nominal", ("False", "True"), [1, NAN]),
+        ([True, None], object, "nominal", ("False", "True"), [1, NAN]),
+        (["nan", "?", None, "None"], object, "nominal", ("?", "None", "nan"), [2, 0, NAN, 1]),
+        (["b", 1, "1"], object, "nominal", ("1", "b"), [1, 0, 0]),
+        ([b"b", b"a"], object, "nominal", ("a", "b"), [1, 0]),
+        (["b", None, "a"], pd.ArrowDtype(pa.string()), "nominal", ("a", "b"), [1, NAN, 0]),
+        (
+            ["b", None, "a"],
+            pd.ArrowDtype(pa.dictionary(pa.int8(), pa.string())),
+            "nominal",
+            ("a", "b"),
+            [1, NAN, 0],
+        ),
+        (["low", None], pd.CategoricalDtype(["low", "high"], True), "nominal", ("low", "high"), [0, NAN]),
+        ([10, 9], "category", "nominal", ("9", "10"), [1, 0]),
+        (["b", None, "a"], "string", "string", (), [0, NAN, 1]),
+        (["b", None, "a"], "string[pyarrow]", "string", (), [0, NAN, 1]),
+        ([DAY, None], "datetime64[ns]", "date", (), [864e5, NAN]),
+        ([DAY, None], "datetime64[s]", "date", (), [864e5, NAN]),
+        ([DAY, None], "datetime64[ns, Etc/GMT-1]", "date", (), [828e5, NAN]),
+        ([DAY, None], "timestamp[us][pyarrow]", "date", (), [864e5, NAN]),
+        ([DAY.date(), None], "date32[pyarrow]", "date", (), [864e5, NAN]),
+        ([DAY.date(), None], object, "date", (), [864e5, NAN]),
+    ],
+)
+def test_each_dtype_becomes_wekas_numbers(cells, dtype, kind, labels, numbers):
+    table = wb.Dataset(pd.DataFrame({"column": pd.Series(cells, dtype=dtype)})).to_table()
+    assert (table.schema.attributes[0].kind, table.schema.attributes[0].labels) == (kind, labels)
+    np.testing.assert_array_equal(table.values[:, 0], numbers)
+
+
+def test_encoding_matches_by_name_and_counts_unseen_labels():
+    schema = Schema.of(pd.DataFrame({"n": [1], "c": pd.Categorical(["z"], ["z", "a"])}))
+    table = schema.encode(pd.DataFrame({"c": ["a", "new", None], "other": 0, "n": [1, 2, 3]}))
+    np.testing.assert_array_equal(table.values, [[1, 1], [2, NAN], [3, NAN]])
+    assert table.unseen == {"c": 1}
+
+
+def test_values_that_pandas_parsed_find_their_labels():
+    schema = Schema(
+        (Attribute("windy", "nominal", ("TRUE", "FALSE")), Attribute("n", "nominal", ("1.50", "2.0")))
+    )
+    assert schema.encode(pd.DataFrame({"windy": [False], "n": [2]})).values.tolist() == [[1, 1]]
+
+
+@pytest.mark.parametrize(
+    ("column", "cause"),
+    [(["1", "two"], "row 2 holds 'two'"), ([1j], "real numbers"), ([DAY], "real numbers")],
+)
+def test_a_cell_that_is_no_number_is_named(column, cause):
+    with pytest.raises(wb.DataError, match=cause):
+        Schema((Attribute("n", "numeric"),)).encode(pd.DataFrame({"n": column}))
+
+
+def test_any_column_names_become_text_and_must_differ():
+    assert wb.Dataset(pd.DataFrame([[1, 2, 3]], columns=[0, ("a", 1), 2.5]), target=0).X.columns.tolist() == [
+        "('a', 1)",
+        "2.5",
+    ]
+    with pytest.raises(wb.DataError, match="2 columns are named '1'"):
+        wb.Dataset(pd.DataFrame([[1, 2]], columns=[1, "1"]))
+
+
+def test_arrays_lists_and_sparse_matrices_become_frames():
+    assert [a.kind for a in Schema.of(as_frame([[1.5, "a"], [2, "b"]]))] == ["numeric", "nominal"]
+    assert as_frame(scipy.sparse.eye(2)).to_numpy().tolist() == [[1, 0], [0, 1]]
+    assert as_frame(np.zeros(1, dtype=[("n", float), ("c", "S3")])).columns.tolist() == ["n", "c"]
+
+
+def test_a_schema_survives_json():
+    inner = Schema(
+        (Attribute("d", "date", date_format="yyyy"), Attribute("c", "nominal", ("b", "a"), weight=2))
+    )
+    schema = Schema((Attribute("bag", "relational", inner=inner), Attribute("s", "string")))
+    assert Schema.from_dict(json.loads(json.dumps(schema.to_dict()))) == schema
+
+
+@pytest.mark.parametrize("weights", [[1], [1, -1], [1, NAN]])
+def test_weights_must_fit_the_rows(weights):
+    with pytest.raises(wb.DataError, match="weight"):
+        wb.Dataset(pd.DataFrame({"n": [1, 2]}), weights=weights)
