@@ -76,7 +76,7 @@ _PER_CLASS = {
 class Tested:
     """One trained model's predictions. Classes are numbers or labels' positions, with NaN for missing.
 
-    Weka measures relative errors against the training classes, which `prior_classes` and `prior_weights` give.
+    `prior_classes` and `prior_weights` sum up the training rows, against which errors are relative.
     """
 
     prior_classes: Floats
@@ -118,6 +118,11 @@ def assess(target: Attribute, tests: Iterable[Tested], costs: Floats | None = No
     tables = f"\n{evaluation.toClassDetailsString()}\n{evaluation.toMatrixString()}"
     figures = _figures(evaluation, _CLASSIFICATION if costs is None else _CLASSIFICATION | _COSTS)
     return Report(figures, per_class, summary + tables, evaluation.toSummaryString("", True) + tables)
+
+
+def figure_names(*, regression: bool) -> list[str]:
+    """The names that `assess` gives its figures, overall and by class."""
+    return list(_REGRESSION if regression else _CLASSIFICATION | _PER_CLASS)
 
 
 @java_call

@@ -50,14 +50,12 @@ class ExperimentResult:
         or "baseline". Lower is better for errors, false rates, times and sizes. Where the metric is
         undefined in all folds or all but one, the verdict is "unknown".
         """
-        metric = self._column(metric or self.default_metric)
+        metric = (metric or self.default_metric).lower()
+        require_metric(metric, self.table.columns.drop(_KEYS).tolist())
         baseline = next(iter(self._scheme_keys)) if baseline is None else baseline
         if baseline not in self._scheme_keys:
             raise SettingError(f"The baseline {baseline!r} is none of the schemes {list(self._scheme_keys)}.")
-        if not isinstance(significance, Real) or not 0 < significance < 1:
-            raise SettingError(
-                f"The significance is {significance!r}. Give a level between 0 and 1, such as 0.05."
-            )
+        require_significance(significance)
         groups: dict[Any, pd.DataFrame] = dict(list(self.table.groupby(["dataset", "scheme"], sort=False)))
         rows = []
         for (dataset, scheme), own in groups.items():
@@ -79,12 +77,16 @@ class ExperimentResult:
         frame = pd.concat([nominal, records.drop(columns=_KEYS)], axis="columns")
         write(Dataset(frame, relation="InstanceResultListener"), path)
 
-    def _column(self, metric: str) -> str:
-        known = self.table.columns.drop(_KEYS).tolist()
-        if metric.lower() not in known:
-            near = difflib.get_close_matches(metric.lower(), known, cutoff=0.7) or known
-            raise SettingError(f"There is no metric {metric!r}. Use one of {', '.join(near)}.")
-        return metric.lower()
+
+def require_metric(metric: str, known: list[str]) -> None:
+    if metric.lower() not in known:
+        near = difflib.get_close_matches(metric.lower(), known, cutoff=0.7) or known
+        raise SettingError(f"There is no metric {metric!r}. Use one of {', '.join(near)}.")
+
+
+def require_significance(level: float) -> None:
+    if not isinstance(level, Real) or not 0 < level < 1:
+        raise SettingError(f"The significance is {level!r}. Give a level between 0 and 1, such as 0.05.")
 
 
 def _test(own: pd.DataFrame, base: pd.DataFrame, metric: str, significance: float) -> tuple[float, str]:

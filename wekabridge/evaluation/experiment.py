@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from wekabridge.bridge.evaluation import assess
+from wekabridge.bridge.evaluation import assess, figure_names
 from wekabridge.bridge.experiment import version_id
 from wekabridge.data import Attribute, Dataset
 from wekabridge.data.dataset import as_dataset
@@ -35,6 +35,7 @@ class _Key(NamedTuple):
     fold: int
 
 
+_TIMES = ("Elapsed_Time_training", "Elapsed_Time_testing")
 _Runners = dict[tuple[str, str], tuple[Callable[[Fold], Trial], Attribute]]
 
 
@@ -73,18 +74,26 @@ class Experiment:
     ) -> None:
         if not isinstance(runs, Integral) or int(runs) < 1:
             raise SettingError(f"The number of runs is {runs!r}. Give a whole number, 1 or more.")
-        self.runs, self.folds = range(first_run, first_run + runs), folds
+        self.runs: range = range(first_run, first_run + runs)
+        self.folds: int = folds
         sources = _named(datasets, "data set", _dataset_name)
-        self.datasets = {name: _dataset(source) for name, source in sources.items()}
+        self.datasets: dict[str, Dataset] = {name: _dataset(source) for name, source in sources.items()}
         learners = _named(schemes, "scheme", _scheme_name)
         kinds = {predicts_numbers(model) for model in learners.values() if not isinstance(model, str)}
         if regression is not None:
             kinds.add(regression)
         if len(kinds) > 1:
             raise SettingError("An experiment is either classification or regression. Run one for each.")
-        self.regression = kinds.pop() if kinds else self._has_numeric_classes(sources)
+        self.regression: bool = kinds.pop() if kinds else self._has_numeric_classes(sources)
         learner = WekaRegressor if self.regression else WekaClassifier
-        self.schemes = {name: learner(m) if isinstance(m, str) else m for name, m in learners.items()}
+        self.schemes: dict[str, Any] = {
+            name: learner(m) if isinstance(m, str) else m for name, m in learners.items()
+        }
+
+    @property
+    def metrics(self) -> list[str]:
+        """The figures that the results will have, apart from a model's own, such as `measuretreesize`."""
+        return [name.lower() for name in (*figure_names(regression=self.regression), *_TIMES)]
 
     def run(
         self,
@@ -144,15 +153,14 @@ def _record(runners: _Runners, task: tuple[_Key, Fold]) -> dict[str, float]:
         **report.figures,
         # The Experimenter gives the figures of one class for the first.
         **{name: by_class[0] for name, by_class in report.per_class.items()},
-        "Elapsed_Time_training": trial.train_seconds,
-        "Elapsed_Time_testing": trial.test_seconds,
+        **dict(zip(_TIMES, (trial.train_seconds, trial.test_seconds), strict=True)),
         **trial.measures,
     }
 
 
 def _scheme_keys(models: Mapping[str, Any]) -> dict[str, tuple[str, str, str]]:
     """The class, options and version by which the Experimenter knows each scheme."""
-    keys = {}
+    keys: dict[str, tuple[str, str, str]] = {}
     for name, model in models.items():
         if scheme := plain_scheme(model):
             java_class, _, options = scheme.partition(" ")

@@ -33,7 +33,7 @@ def percentage_rows(count: int, percent: float, seed: int, *, keep_order: bool =
     """The training and test positions of a percentage split, which isn't stratified."""
     if not isinstance(percent, Real) or not 1 <= percent < 100:
         raise SettingError(
-            f"The split is {percent!r}. Give the percentage of rows to train on, from 1 to below 100, such as 66."
+            f"The split is {percent!r}. Give the percentage to train on, from 1 to below 100, such as 66."
         )
     # Java rounds halves up, where Python's round goes to the even number.
     size = math.floor(count * percent / 100 + 0.5)

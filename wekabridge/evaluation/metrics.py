@@ -54,7 +54,7 @@ def weighted_f1(confusion: ArrayLike) -> Scores:
 
 
 def mcc(confusion: ArrayLike) -> Scores:
-    """Matthews' correlation over all classes at once, as in scikit-learn; for two classes it is Weka's too."""
+    """Matthews' correlation over all classes at once, as in scikit-learn; for two, it is Weka's too."""
     hits, actual, predicted = _margins(confusion)
     total = actual.sum(-1)
     covariance = hits.sum(-1) * total - (actual * predicted).sum(-1)

@@ -87,7 +87,7 @@ class Result:
 
     @property
     def predictions(self) -> pd.DataFrame:
-        """Each tested row's fold (from 1), actual and predicted class, under the data's index and in its order."""
+        """Each tested row's fold (from 1), actual and predicted class, with the data's index and order."""
         folds = np.repeat(np.arange(len(self.trials)) + 1, [len(trial.rows) for trial in self.trials])
         columns = {name: self.target.decode(self._pooled(name)) for name in ("actual", "predicted")}
         return self._by_row(pd.DataFrame({"fold": folds, **columns}))
@@ -116,9 +116,9 @@ class Result:
     def notes(self) -> list[str]:
         """`unseen`, in sentences."""
         return [
-            f"{count:,} test rows have a class that training lacks; they count as errors."
+            f"The class is one that training lacks in {count:,} of the test rows; those count as errors."
             if name == self.target.name
-            else f"{count:,} test cells of {name!r} have a category that training lacks; Weka takes it as missing."
+            else unseen_note(name, count)
             for name, count in self.unseen.items()
         ]
 
@@ -149,7 +149,7 @@ class Result:
         return self.report.per_class["Area_under_ROC"][position]
 
     def to_text(self, *, entropy: bool = False) -> str:
-        """The Explorer's summary, accuracy by class and confusion matrix; `entropy` adds its entropy figures."""
+        """The Explorer's summary, accuracy by class and confusion matrix; `entropy` adds those figures."""
         return f"=== {self.title} ===\n{self.report.text_with_entropy if entropy else self.report.text}"
 
     def to_dict(self) -> dict[str, Any]:
@@ -203,6 +203,10 @@ class Result:
             raise DataError(f"A curve needs test rows both with the class {label!r} and without it.")
         scores = np.concatenate([trial.tested.distributions[:, position] for trial in self.trials])
         return {"y_true": positive, "y_score": scores[known], "sample_weight": self._pooled("weights")[known]}
+
+
+def unseen_note(column: str, count: int) -> str:
+    return f"Column {column!r} has an unseen category in {count:,} of its rows; Weka takes it as missing."
 
 
 def _codes(classes: Floats) -> Ints:

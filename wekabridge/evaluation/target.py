@@ -91,7 +91,7 @@ class Target:
         return sorted(chosen if normal is None else set(range(len(self.require_labels()))) - chosen)
 
     def cost_matrix(self, costs: Any) -> Floats | None:
-        """Costs, actual by predicted: a DataFrame is matched by name, and an array is in the labels' order."""
+        """Costs, actual by predicted: a DataFrame is matched by name; an array is in label order."""
         if costs is None:
             return None
         labels = list(map(label_text, self.require_labels()))

@@ -28,7 +28,7 @@ Fold: TypeAlias = tuple[Ints, Ints]
 
 @dataclass(frozen=True)
 class Trial:
-    """`rows` holds the tested rows' positions; `measures` is what Weka tells of the model, such as its size."""
+    """`rows` has the tested rows' positions, and `measures` Weka's facts on the model, such as its size."""
 
     rows: Ints
     tested: Tested

@@ -33,7 +33,7 @@ class Touched(NamedTuple):
 
 
 class ColumnStep(OneToOneFeatureMixin, TransformerMixin, BaseEstimator, ABC):
-    """A transformer whose columns are independent, so it applies to any of those it was fitted on, in any order.
+    """A transformer that treats each column alone, and so applies to any of those that it was fitted on.
 
     Attributes
     ----------

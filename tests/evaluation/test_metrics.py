@@ -1,0 +1,58 @@
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from sklearn import metrics as sklearn
+
+from wekabridge.evaluation import metrics
+
+RANDOM = np.random.default_rng(0)
+ACTUAL, WEIGHTS = RANDOM.integers(0, 4, 80), RANDOM.random(80)
+# The last set of predictions never names class 3.
+PREDICTED = np.stack([ACTUAL, RANDOM.integers(0, 4, 80), np.minimum(ACTUAL, 2)])
+WEIGHTED = {"average": "weighted", "zero_division": 0}
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs", "options"),
+    [
+        (metrics.accuracy, sklearn.accuracy_score, {}),
+        (metrics.weighted_precision, sklearn.precision_score, WEIGHTED),
+        (metrics.weighted_recall, sklearn.recall_score, WEIGHTED),
+        (metrics.weighted_f1, sklearn.f1_score, WEIGHTED),
+        (metrics.mcc, sklearn.matthews_corrcoef, {}),
+    ],
+)
+def test_many_matrices_score_as_scikit_learn_scores_each(ours, theirs, options):
+    expected = [theirs(ACTUAL, predicted, sample_weight=WEIGHTS, **options) for predicted in PREDICTED]
+    np.testing.assert_allclose(ours(metrics.confusion_matrix(ACTUAL, PREDICTED, 4, WEIGHTS)), expected)
+
+
+@pytest.mark.parametrize(
+    ("score", "expected"),
+    [
+        (metrics.detection_rate, 14 / 17),
+        (metrics.false_alarm_rate, 3 / 13),
+        (metrics.specificity, 10 / 13),
+        (metrics.precision, 14 / 17),
+        (metrics.false_discovery_rate, 3 / 17),
+        (metrics.f1, 14 / 17),
+    ],
+)
+def test_several_classes_count_as_one_positive(score, expected):
+    assert score([[10, 1, 2], [3, 4, 5], [0, 2, 3]], [1, 2]) == pytest.approx(expected)
+    assert score(np.zeros((2, 2))) == 0
+
+
+def test_rows_without_a_class_or_a_prediction_are_left_out():
+    counts = metrics.confusion_matrix(np.array([0, -1, 1, 1]), np.array([0, 1, -1, 0]), 2)
+    assert counts.tolist() == [[1, 0], [1, 0]]
+
+
+def test_metrics_and_workers_import_nothing_heavy():
+    code = (
+        "import sys, wekabridge.evaluation.metrics, wekabridge.evaluation.workers;"
+        "sys.exit(sorted({'pandas', 'sklearn', 'jpype', 'numba'} & set(sys.modules)) or 0)"
+    )
+    assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stderr == ""

@@ -1,0 +1,127 @@
+"""`wekabridge predict`."""
+
+from __future__ import annotations
+
+import shutil
+import sys
+import tempfile
+import warnings
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Argument, Option
+
+from wekabridge.cli.options import DataFiles, Encoding, Json
+from wekabridge.cli.output import print_json, print_notes
+from wekabridge.cli.saving import Force, require_free
+from wekabridge.cli.tables import input_types, without_infinity
+from wekabridge.errors import SettingError
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Source = Annotated[Path, Argument(metavar="MODEL_OR_RUN", help="A .model file, or a run folder.")]
+Out = Annotated[
+    Path | None, Option("--out", metavar="FILE", help="Write here; the extension picks the format.")
+]
+Copied = Annotated[
+    list[str] | None,
+    Option("--copy", metavar="COLUMN", help="Copy this column, such as an id, to the output."),
+]
+TrainedOn = Annotated[
+    Path | None, Option("--trained-on", metavar="FILE", help="The training file of a model without a header.")
+]
+Allow = Annotated[
+    list[str] | None,
+    Option("--allow", metavar="CLASS", help="Accept these Java classes too, such as 'libsvm.*'."),
+]
+
+
+def predict(
+    source: Source,
+    files: DataFiles,
+    out: Out = None,
+    copy: Copied = None,
+    trained_on: TrainedOn = None,
+    allow: Allow = None,
+    force: Force = False,
+    encoding: Encoding = "utf-8",
+    as_json: Json = False,
+) -> None:
+    """Apply a model or a run to new rows, which need no class column. Prints CSV, one line for each row."""
+    if out and as_json:
+        raise SettingError("Give either --out or --json.")
+    if source.is_dir() and (trained_on or allow):
+        raise SettingError("--trained-on and --allow apply only to a .model file.")
+    require_free(out, force=force)
+
+    from wekabridge.data import require_columns
+    from wekabridge.io import read, write
+    from wekabridge.learners import load_model
+
+    if source.is_dir():
+        from wekabridge.runs import open_run
+
+        run = open_run(source)
+        types = dict(run.input_types)
+    else:
+        training = read(trained_on, encoding=encoding) if trained_on else None
+        model = load_model(source, trained_on=training, allow=allow or ())
+        target = model.schema_.names[model.class_index_] if model.class_index_ >= 0 else None
+        types = input_types(model.schema_, target)
+    # Copied as text, an id keeps its leading zeros and all its digits.
+    data = read(files, encoding=encoding, types=dict.fromkeys(copy or (), "string") | types)
+    require_columns(copy or (), data.frame.columns)
+    if source.is_dir():
+        table = run.predict(data.frame)
+    else:
+        data = without_infinity(data)
+        table = _apply(model, data.frame)
+    print_notes([*data.notes, *table.attrs.get("notes", ())])
+    for position, name in enumerate(dict.fromkeys(copy or ())):
+        table.insert(position, f"input_{name}" if name in table else name, data.frame[name])
+    if out:
+        write(table, out)
+    elif as_json:
+        print_json(table.astype(object).where(table.notna(), None).to_dict("records"))
+    else:
+        _print_csv(table)
+
+
+def prediction_table(predictions: pd.DataFrame, probabilities: pd.DataFrame | None) -> pd.DataFrame:
+    """Predictions, followed by a column of probabilities for each class."""
+    from wekabridge.data import label_text
+
+    if probabilities is None:
+        return predictions
+    return predictions.join(probabilities.rename(columns=lambda label: f"p({label_text(label)})"))
+
+
+def _apply(model: Any, frame: pd.DataFrame) -> pd.DataFrame:
+    import pandas as pd
+
+    from wekabridge.evaluation.result import unseen_note
+    from wekabridge.learners import Classifier
+    from wekabridge.learners.inputs import UnseenCategoryWarning
+
+    with warnings.catch_warnings(action="ignore", category=UnseenCategoryWarning):
+        if isinstance(model, Classifier):
+            shares = model.distributions(frame)
+            known = shares.fillna(0)
+            predicted = known.idxmax(axis="columns").astype("category").where(known.any(axis="columns"))
+            table = prediction_table(predicted.to_frame("predicted"), shares)
+        else:
+            table = pd.DataFrame({"predicted": model.predict(frame)})
+    table.attrs["notes"] = [unseen_note(name, count) for name, count in model.count_unseen(frame).items()]
+    return table
+
+
+def _print_csv(table: pd.DataFrame) -> None:
+    """Print what `write` would put in a file, so that labels are quoted and guarded in the same way."""
+    from wekabridge.io import write
+
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "predictions.csv")
+        write(table, path)
+        with path.open("rb") as file:
+            shutil.copyfileobj(file, sys.stdout.buffer)
