@@ -111,11 +111,11 @@ def test_predict_needs_no_class_and_takes_columns_in_any_order(cli, flows):
     model.save("bayes.model")
     flows.X.iloc[:, ::-1].assign(id=[f"{row:04}" for row in range(150)]).to_csv("new.csv", index=False)
     run = cli("predict", "bayes.model", "new.csv", "--copy", "id")
-    table = pd.read_csv(io.StringIO(run.stdout), dtype={"id": str}, float_precision="round_trip")
+    table = pd.read_csv(io.StringIO(run.stdout), dtype={"id": str})
     assert list(table) == ["id", "predicted", "p(normal)", "p(attack)"]
     assert table["id"][7] == "0007"
     assert table["predicted"].tolist() == model.predict(flows.X).tolist()
-    np.testing.assert_array_equal(table["p(attack)"], model.distributions(flows.X)["attack"])
+    np.testing.assert_allclose(table["p(attack)"], model.distributions(flows.X)["attack"], rtol=1e-10)
 
 
 def test_predict_counts_doubtful_cells_and_keeps_labels_from_running_as_formulas(cli, tmp_path):

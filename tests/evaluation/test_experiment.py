@@ -39,7 +39,7 @@ def test_the_results_file_is_the_experimenters_own(evaluator, scheme, target, fl
     wb.Experiment(scheme, source, runs=2, folds=3).run().save(ours)
     weka(
         "weka.experiment.Experiment", "-r", "-L", 1, "-U", 2, "-T", source,
-        "-D", f"weka.experiment.InstancesResultListener -O '{theirs.as_posix()}'",
+        "-D", f'weka.experiment.InstancesResultListener -O "{theirs.as_posix()}"',
         "-P", "weka.experiment.CrossValidationResultProducer", "--", "-X", 3,
         "-W", f"weka.experiment.{evaluator}SplitEvaluator", "--", "-W", f"weka.classifiers.trees.{scheme}",
     )  # fmt: skip

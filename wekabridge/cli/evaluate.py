@@ -22,7 +22,7 @@ from wekabridge.cli.options import (
 )
 from wekabridge.cli.output import print_json, print_notes, print_table
 from wekabridge.cli.predict import prediction_table
-from wekabridge.cli.saving import Force, require_free
+from wekabridge.cli.saving import Force, require_free, require_free_table
 from wekabridge.cli.tables import (
     Task,
     TaskOption,
@@ -99,7 +99,7 @@ def evaluate(
     if save and predictions and save.resolve() == predictions.resolve():
         raise SettingError(f"--save and --predictions both name {save}. Give each its own file.")
     require_free(save, force=force)
-    require_free(predictions, force=force)
+    require_free_table(predictions, force=force)
 
     from wekabridge import evaluation
     from wekabridge.evaluation.target import Target as ClassColumn

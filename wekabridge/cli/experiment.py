@@ -10,7 +10,7 @@ from typer import Argument, Option
 from wekabridge.cli.cluster import connected
 from wekabridge.cli.options import Encoding, Jobs, Json, Scheduler, Target
 from wekabridge.cli.output import print_json, print_table
-from wekabridge.cli.saving import Force, require_free
+from wekabridge.cli.saving import Force, require_free_table
 from wekabridge.cli.tables import Task, TaskOption, print_reading_notes, with_task, without_infinity
 
 if TYPE_CHECKING:
@@ -56,7 +56,7 @@ def experiment(
     as_json: Json = False,
 ) -> None:
     """Compare schemes on data sets by repeated cross-validation and Weka's corrected paired t-test."""
-    require_free(out, force=force)
+    require_free_table(out, force=force)
 
     from rich.console import Console
     from rich.progress import Progress

@@ -13,7 +13,7 @@ from typer import Argument, Option
 
 from wekabridge.cli.options import DataFiles, Encoding, Json
 from wekabridge.cli.output import print_json, print_notes
-from wekabridge.cli.saving import Force, require_free
+from wekabridge.cli.saving import Force, require_free_table
 from wekabridge.cli.tables import input_types, without_infinity
 from wekabridge.errors import SettingError
 
@@ -53,7 +53,7 @@ def predict(
         raise SettingError("Give either --out or --json.")
     if source.is_dir() and (trained_on or allow):
         raise SettingError("--trained-on and --allow apply only to a .model file.")
-    require_free(out, force=force)
+    require_free_table(out, force=force)
 
     from wekabridge.data import require_columns
     from wekabridge.io import read, write

@@ -19,3 +19,12 @@ def require_free(path: Path | None, *, force: bool) -> None:
         raise SettingError(f"{path} exists. Give another name, or --force to replace it.")
     if not path.resolve().parent.is_dir():
         raise SettingError(f"Can't write {path}: there is no folder {path.parent}.")
+
+
+def require_free_table(path: Path | None, *, force: bool) -> None:
+    """As `require_free`, for a table, whose extension must name its format."""
+    from wekabridge.io.formats import FORMATS, extension
+
+    require_free(path, force=force)
+    if path is not None and extension(path) not in FORMATS:
+        raise SettingError(f"The name {path} gives no format. End it in one of {', '.join(FORMATS)}.")

@@ -196,13 +196,13 @@ class Result:
         return pooled.take(order).set_axis(self.index[rows[order]])
 
     def _ranking(self, label: Any) -> dict[str, Any]:
-        position, actual = self.target.position(label), self._pooled("actual")
-        known = ~np.isnan(actual)
-        positive = actual[known] == position
+        position = self.target.position(label)
+        # Weka's curves, and so its areas, count an unlabelled row as negative.
+        positive = self._pooled("actual") == position
         if positive.all() or not positive.any():
             raise DataError(f"A curve needs test rows both with the class {label!r} and without it.")
         scores = np.concatenate([trial.tested.distributions[:, position] for trial in self.trials])
-        return {"y_true": positive, "y_score": scores[known], "sample_weight": self._pooled("weights")[known]}
+        return {"y_true": positive, "y_score": scores, "sample_weight": self._pooled("weights")}
 
 
 def unseen_note(column: str, count: int) -> str:

@@ -28,7 +28,7 @@ public final class Replay extends Evaluation {
     for (int at = 0; at < test.size(); at++) {
       Instance row = test.get(at);
       double[] distribution = Arrays.copyOfRange(distributions, at * m_NumClasses, (at + 1) * m_NumClasses);
-      double likeliest = evaluationForSingleInstance(distribution, row, !row.classIsMissing());
+      double likeliest = evaluationForSingleInstance(distribution, row, true);
       boolean counted = !row.classIsMissing() && !Utils.isMissingValue(likeliest);
       // Weka assumes the likeliest class; a learner with its own threshold or tie rule may choose another.
       if (m_ClassIsNominal && counted && !Utils.isMissingValue(decisions[at]) && decisions[at] != likeliest) {
