@@ -1,7 +1,7 @@
 """How good a subset each search finds on an equal budget: `python -m benchmarks.search_quality`.
 
 Every problem is synthetic, with useful features planted at places drawn from the seed. This counts
-quality, not time. The searches' defaults were chosen on `additive` and `redundant` alone.
+quality, not time. The searches' defaults were chosen on `additive`, `redundant` and `rugged` alone.
 """
 
 import numpy as np
@@ -60,6 +60,19 @@ def rugged(rng):
     return score, 120
 
 
+def correlated(rng):
+    """The held-out R² of least squares on 80 rows, where 8 of 60 correlated features make the target."""
+    X = rng.normal(size=(380, 60)) + 0.5 * rng.normal(size=(380, 4)) @ rng.normal(size=(4, 60))
+    y = X[:, rng.choice(60, 8, replace=False)] @ rng.choice([-1, 1], 8) + 2 * rng.normal(size=380)
+    gram, moments = X[:80].T @ X[:80], X[:80].T @ y[:80]
+
+    def explained(mask):
+        predicted = X[80:, mask] @ np.linalg.solve(gram[mask][:, mask], moments[mask])
+        return 1 - np.mean((y[80:] - predicted) ** 2) / y[80:].var()
+
+    return lambda masks: np.array([explained(mask) for mask in masks]), 60
+
+
 def ibk(rng):
     """The cross-validated accuracy of IBk on 300 rows, where 8 of 40 features decide the class."""
     X = rng.normal(size=(300, 40))
@@ -67,7 +80,7 @@ def ibk(rng):
     return wb.SubsetScorer(wb.IBk(k=3), X, y), 40
 
 
-PROBLEMS = (additive, redundant, interacting, rugged, ibk)
+PROBLEMS = (additive, redundant, rugged, interacting, correlated, ibk)
 
 
 def best_scores(method, problem, seeds=SEEDS, budget=BUDGET):

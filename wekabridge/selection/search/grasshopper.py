@@ -20,6 +20,9 @@ from wekabridge.selection.search.space import Space
 
 Rule: TypeAlias = Literal["threshold", "s-shaped", "v-shaped"]
 
+# With single flips from the start, a swarm settles on the first subset whose score was lucky.
+FIRST_FLIPS = 5
+
 
 @dataclass(frozen=True)
 class GOA(Search):
@@ -37,7 +40,8 @@ class GOA(Search):
         "s-shaped": keep it with chance 1 / (1 + exp(-step)). "v-shaped": flip the target's bit with
         chance abs(tanh(step)).
     mutation
-        The chance that each bit then flips. "auto" flips one bit of an agent on average.
+        The chance that each bit then flips. With "auto", an agent has five flips on average at first,
+        and one at the end.
     tournament
         Each agent's target is the fittest of this many agents. With None it is the best subset so far.
     local_search
@@ -85,12 +89,14 @@ class GOA(Search):
         return replace(self, iterations=rounds_within(evaluations, self.agents, self.iterations))
 
     def propose(self, space: Space, rng: np.random.Generator) -> Proposals:
-        mutation = 1 / max(2, space.n_features) if self.mutation == "auto" else self.mutation
+        comfort = np.linspace(self.c_max, self.c_min, self.iterations)
+        falling = (np.linspace(FIRST_FLIPS, 1, self.iterations) / space.n_features).clip(max=0.5)
+        mutations = falling if self.mutation == "auto" else np.full(self.iterations, self.mutation)
         scouts = round(self.local_search * self.agents)
         masks, fitness = yield space.sample(self.agents, rng)
         positions = rng.random(masks.shape)
         best, best_fitness = positions[0], -np.inf
-        for c in np.linspace(self.c_max, self.c_min, self.iterations)[1:]:
+        for c, mutation in zip(comfort[1:], mutations[1:], strict=True):
             positions = self._agreeing(positions, masks)
             # Accepting a tie lets the swarm cross the plateaus that accuracy is full of.
             if fitness.max() >= best_fitness:
