@@ -3,10 +3,10 @@
 import tempfile
 from pathlib import Path
 
-import arff
 import numpy as np
 import pandas as pd
 
+import arff
 import wekabridge as wb
 from benchmarks.measure import Comparison, data_folder, timed
 from wekabridge.bridge.instances import wrapper_module

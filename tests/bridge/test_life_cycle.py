@@ -136,17 +136,21 @@ def test_an_option_that_java_refuses_does_not_end_the_process(run):
 @slow
 def test_fork_is_an_error_and_spawned_workers_inherit_the_settings(run):
     script = """
-        import multiprocessing, subprocess, warnings, joblib, pytest
+        import os, subprocess, sys, warnings, joblib, pytest
+        from multiprocessing import get_context
 
         if __name__ == "__main__":
             warnings.simplefilter("ignore", DeprecationWarning)
             wb.configure(heap="100m")
             limit = jvm.heap_megabytes()
-            with multiprocessing.get_context("fork").Pool(1) as pool, pytest.raises(wb.JavaError, match="spawn"):
+            with get_context("fork").Pool(1) as pool, pytest.raises(wb.JavaError, match="spawn"):
                 pool.apply(jvm.heap_megabytes)
-            with multiprocessing.get_context("spawn").Pool(1) as pool:
+            with get_context("spawn").Pool(1) as pool:
                 limits = [pool.apply(jvm.heap_megabytes)]
             limits += joblib.Parallel(2)([joblib.delayed(jvm.heap_megabytes)()])
+            if not os.fork():
+                sys.exit()
+            os.wait()
             subprocess.run(["true"], check=True)
             print(max(limit, *limits) <= 100)
     """

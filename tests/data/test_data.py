@@ -31,6 +31,7 @@ NAN = np.nan
         ([True, None], object, "nominal", ("False", "True"), [1, NAN]),
         (["nan", "?", None, "None"], object, "nominal", ("?", "None", "nan"), [2, 0, NAN, 1]),
         (["b", 1, "1"], object, "nominal", ("1", "b"), [1, 0, 0]),
+        (["a", "a\0b"], object, "nominal", ("a", "a\0b"), [0, 1]),
         ([b"b", b"a"], object, "nominal", ("a", "b"), [1, 0]),
         (["b", None, "a"], pd.ArrowDtype(pa.string()), "nominal", ("a", "b"), [1, NAN, 0]),
         (

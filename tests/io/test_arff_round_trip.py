@@ -1,6 +1,5 @@
 """For any frame: we, Weka's own loader and liac-arff all read the cells that were written."""
 
-import arff
 import numpy as np
 import pandas as pd
 import pytest
@@ -8,6 +7,7 @@ import scipy.sparse
 from hypothesis import given
 from hypothesis import strategies as st
 
+import arff
 import wekabridge as wb
 from tests.io.cells import assert_same_data, rows_of
 from wekabridge.bridge import transfer
@@ -33,8 +33,10 @@ AWKWARD = [
     "\n",
     "\r",
     "@data",
+    "a\0b",
+    "a\0c",
 ]
-TEXT = st.sampled_from(AWKWARD) | st.text(st.characters(codec="utf-8", exclude_characters="\0"), max_size=6)
+TEXT = st.sampled_from(AWKWARD) | st.text(st.characters(codec="utf-8"), max_size=6)
 NUMBERS = (
     st.floats() | st.decimals(-1000, 1000, places=3).map(float) | st.integers(-(2**53), 2**53).map(float)
 )
@@ -144,6 +146,12 @@ def test_sparse_data_stays_sparse(path):
     assert frame.memory_usage().sum() < 10_000
     assert (frame["x2"][0], frame["x2"][1], frame["x1999"][199_999]) == (1.5, 0, 3)
     assert np.isnan(frame["x0"][7])
+
+
+def test_sparse_rows_of_nothing_but_labels_stay_sparse(path):
+    path.write_text("@relation r\n@attribute a {0,1}\n@attribute b {0,1}\n@data\n{1 1}\n{}\n")
+    wb.write(wb.read(path), path)
+    assert path.read_text().endswith("{1 1}\n{}\n")
 
 
 def test_sparse_rows_keep_their_strings_labels_and_dates(path):

@@ -129,7 +129,8 @@ def octave(script, folder):
 def test_octave_loads_the_same_values_and_saves_them_back(data, tmp_path):
     wb.write(data, tmp_path / "t.mat")
     script = r"""
-        load t.mat; printf('%.17g|', X(:, 1), y); printf('%s|', names{:}, labels{end}{y(4)}, labels{2}{X(4, 2)});
+        load t.mat; printf('%.17g|', X(:, 1), y);
+        printf('%s|', names{:}, labels{end}{y(4)}, labels{2}{X(4, 2)});
         labels{2}{end} = 'changed'; save -v7 back.mat
     """
     printed = octave(script, tmp_path).split("|")

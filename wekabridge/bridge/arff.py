@@ -1,6 +1,7 @@
 """ARFF rows: parsed by Weka's own reader, and spelled in Java for speed, a block at a time."""
 
 from collections.abc import Callable, Iterator
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -12,16 +13,23 @@ from wekabridge.bridge.jvm import java_call
 from wekabridge.data import Attribute, Dataset, Floats, Schema, Table
 from wekabridge.errors import DataError
 
+# The allocator gives memory back to the system only when it was taken in large pieces.
+_BLOCKS_IN_A_PILE = 64
+
 
 def parse(blocks: Iterator[bytes]) -> Dataset:
     """Read ARFF from blocks of whole lines in UTF-8, of which the first holds all of the header."""
     reader = _open(next(blocks, b""))
-    parts = [_rows(reader, b"")]
-    parts.extend(_rows(reader, block) for block in blocks)
-    weights = np.concatenate([part[1] for part in parts])
-    cells = [part[0] for part in parts]
-    parts.clear()
-    return _finish(reader, _stack(cells), weights)
+    pile: list[Floats] = []
+    piles, weights = [], []
+    for block in chain([b""], blocks):
+        cells, block_weights = _rows(reader, block)
+        weights.append(block_weights)
+        if len(pile) == _BLOCKS_IN_A_PILE:
+            piles.append(_stack(pile))
+        pile.append(cells)
+    piles.append(_stack(pile))
+    return _finish(reader, _stack(piles), np.concatenate(weights))
 
 
 @java_call
@@ -44,11 +52,12 @@ def _finish(reader: Any, values: Floats, weights: Floats) -> Dataset:
 
 
 def _stack(blocks: list[Any]) -> Floats:
-    """Join blocks of rows, letting go of each once it is copied, so that the table is never held twice."""
+    """Join blocks of rows, taking each off the list once it is copied, so that none is held twice."""
     if not all(isinstance(block, np.ndarray) for block in blocks):
         from scipy.sparse import csr_array, vstack
 
         values: Floats = vstack(list(map(csr_array, blocks)), format="csr")
+        blocks.clear()
         return values
     end = sum(map(len, blocks))
     values = np.empty((end, blocks[0].shape[1]), order="F")

@@ -42,7 +42,7 @@ class _JPype:
         atexit.register(self._before_exit, os.getpid())
 
     def _before_exit(self, owner: int) -> None:
-        # JPype's orderly shutdown would hang in a forked process, or wait for the threads of an abandoned fit.
+        # JPype's orderly shutdown would hang after a fork, or wait for the threads of an abandoned fit.
         usable = os.getpid() == owner and self.is_running()
         self._jpype.config.onexit = usable and self.java_class("wekabridge.Lifecycle").canEnd()
 
@@ -81,7 +81,7 @@ class _Thrown(Exception):
 
 
 class _Proxy:
-    """A Java object on javabridge, or a class if `native` is its name, whose methods are found by reflection."""
+    """A Java object on javabridge, or a class if `native` is its name. Reflection finds its methods."""
 
     def __init__(self, native: Any, type_name: str = "") -> None:
         self.native, self.type_name = native, type_name
@@ -105,7 +105,8 @@ class _Javabridge:
         import javabridge  # Only now, since importing it loads the JVM that JAVA_HOME names.
 
         # Python blanks listed modules on exit, and Java objects freed after that would each print an error.
-        atexit.register(sys.modules.pop, "javabridge._javabridge")
+        for name in ("_javabridge", "javabridge._javabridge"):
+            atexit.register(sys.modules.pop, name, None)
         return javabridge
 
     @property

@@ -58,7 +58,7 @@ def java_options() -> list[str]:
 
 
 def java_call(function: Callable[P, T]) -> Callable[P, T]:
-    """Mark a bridge function: it starts the JVM if need be, Ctrl-C ends it, and Java's exceptions become ours."""
+    """Mark a bridge function: it starts the JVM, Ctrl-C ends it, and Java's exceptions become ours."""
 
     @functools.wraps(function)
     def call(*args: P.args, **kwargs: P.kwargs) -> T:
@@ -99,8 +99,8 @@ def _make_ready() -> None:
     global _owner
     if _owner not in (None, os.getpid()):
         raise JavaError(
-            "This process was forked from one that runs the JVM, which does not survive a fork. Start workers "
-            'with spawn: multiprocessing.get_context("spawn"), or joblib\'s default backend.'
+            "This process was forked from one that runs the JVM, which does not survive a fork. Start "
+            'workers with spawn: multiprocessing.get_context("spawn"), or joblib\'s default backend.'
         )
     if _owner is None:
         with _start_lock:
@@ -135,8 +135,8 @@ def _translated(error: Exception) -> WekaBridgeError:
         limit = heap_megabytes()
         more = f"{limit // 512 + 1}g"
         return JavaError(
-            f"Java ran out of memory: its heap is limited to {limit:,} MB. Raise the limit before anything uses "
-            f"Weka, with wekabridge.configure(heap={more!r}) or the environment variable {settings.HEAP}={more}."
+            f"Java ran out of memory: its heap is limited to {limit:,} MB. Raise the limit before anything "
+            f"uses Weka, with wekabridge.configure(heap={more!r}) or the variable {settings.HEAP}={more}."
         )
     return WekaError(lifecycle.trace(thrown) if settings.is_verbose() else thrown.toString())
 

@@ -29,7 +29,7 @@ def package_of(class_name: str) -> str | None:
 
 @functools.cache
 def scratch_home(real_home: Path) -> Path:
-    """A stand-in for Weka's home folder, where it writes logs and caches, that shares the installed packages."""
+    """A stand-in for Weka's home folder that takes its logs and caches, and shares the installed packages."""
     scratch = Path(tempfile.mkdtemp(prefix="wekabridge-"))
     # Unlike atexit, this runs in worker processes too, and not in a forked copy of this one.
     multiprocessing.util.Finalize(None, shutil.rmtree, (scratch, True), exitpriority=0)

@@ -86,7 +86,8 @@ def bundled(name: str) -> Path:
     """A file that comes with python-weka-wrapper3."""
     # Importing its modules would configure logging for the whole program, so only locate it.
     spec = importlib.util.find_spec("weka")
-    assert spec is not None and spec.origin is not None
+    if spec is None or spec.origin is None:
+        raise JavaError("Weka was not found. Run: pip install python-weka-wrapper3")
     return Path(spec.origin).parent / "lib" / name
 
 

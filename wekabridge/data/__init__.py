@@ -1,4 +1,4 @@
-"""Tables as users hold them (`Dataset`), as Weka describes them (`Schema`) and as Weka stores them (`Table`)."""
+"""Tables as users hold them (`Dataset`), and as Weka describes (`Schema`) and stores them (`Table`)."""
 
 from wekabridge.data.columns import Bools, Floats, Ints, Kind, label_text, require_columns
 from wekabridge.data.dataset import Dataset

@@ -25,7 +25,8 @@ FREE_TEXT_MIN_VALUES = 20
 FREE_TEXT_DISTINCT_SHARE = 0.9
 
 _KIND_OF_DTYPE: dict[str, Kind] = {
-    "b": "nominal", "i": "numeric", "u": "numeric", "f": "numeric", "c": "numeric", "m": "numeric", "M": "date",
+    "b": "nominal", "i": "numeric", "u": "numeric", "f": "numeric", "c": "numeric",
+    "m": "numeric", "M": "date",
 }  # fmt: skip
 _KIND_OF_OBJECTS: dict[str, Kind] = {
     "integer": "numeric", "floating": "numeric", "mixed-integer-float": "numeric", "decimal": "numeric",
@@ -34,7 +35,7 @@ _KIND_OF_OBJECTS: dict[str, Kind] = {
 
 
 def label_text(value: object) -> str:
-    """Spell a value as a Weka label. 1 and 1.0 are one label, since pandas turns one into the other freely."""
+    """Spell a value as a Weka label. 1 and 1.0 are one label, since pandas swaps them freely."""
     if isinstance(value, float | np.floating) and float(value).is_integer():
         return str(int(value))
     return value.decode(errors="backslashreplace") if isinstance(value, bytes) else str(value)
@@ -73,6 +74,13 @@ def distinct_values(column: pd.Series[Any]) -> tuple[NDArray[Any], list[Any]]:
     if isinstance(column.dtype, pd.CategoricalDtype):
         return column.cat.codes.to_numpy(), column.dtype.categories.tolist()
     try:
+        if (
+            isinstance(column.dtype, np.dtypes.ObjectDType)
+            or getattr(column.dtype, "storage", "") == "python"
+        ):
+            # pandas compares an array of nothing but text only up to each first NUL; one None prevents that.
+            codes, objects = pd.factorize(np.append(column.to_numpy(dtype=object), np.array([None])))
+            return codes[:-1], objects.tolist()
         codes, values = pd.factorize(column)
     except (TypeError, NotImplementedError) as error:
         raise DataError(
@@ -93,7 +101,7 @@ def labels_of(column: pd.Series[Any]) -> tuple[str, ...]:
 
 
 def label_codes(column: pd.Series[Any], declared: Mapping[str, int]) -> tuple[Floats, int]:
-    """Each cell's position among the declared labels, and the number of cells whose label isn't one of them."""
+    """Each cell's position among the declared labels, and the number of cells with some other label."""
     cells, values = distinct_values(column)
     codes = np.array([*(declared.get(label_text(value), np.nan) for value in values), np.nan])
     unseen = np.flatnonzero(np.isnan(codes[:-1]))
@@ -125,7 +133,7 @@ def numbers_of(column: pd.Series[Any]) -> Floats:
         plain = isinstance(column.dtype, np.dtype)
         return column.to_numpy(dtype=float) if plain else column.to_numpy(dtype=float, na_value=np.nan)
     cells, values = distinct_values(column)
-    numbers = np.full(len(values) + 1, np.nan)
+    numbers: Floats = np.full(len(values) + 1, np.nan)
     for position in np.unique(cells[cells >= 0]):
         try:
             numbers[position] = float(values[position])
@@ -134,15 +142,14 @@ def numbers_of(column: pd.Series[Any]) -> Floats:
                 f"Column {column.name!r} should hold numbers, but row {np.argmax(cells == position) + 1} "
                 f"holds {values[position]!r}."
             ) from None
-    return numbers[cells]
+    return numbers.take(cells)
 
 
 def milliseconds_of(column: pd.Series[Any]) -> Floats:
     """Dates as milliseconds since 1970. Those without a time zone count as UTC; text must be ISO 8601."""
     if column.dtype.kind in "biuf" and column.count():
         raise DataError(f"Column {column.name!r} should hold dates, but it holds numbers.")
-    cells = column if column.dtype.kind == "M" and not isinstance(column.dtype, pd.ArrowDtype) else None
-    cells = column.astype(object) if cells is None else cells
+    cells = column.astype(object) if isinstance(column.dtype, pd.ArrowDtype | pd.CategoricalDtype) else column
     dates = pd.to_datetime(cells, utc=True, format="ISO8601", errors="coerce")
     if (unread := dates.isna() & column.notna()).any():
         raise DataError(

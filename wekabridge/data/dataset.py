@@ -11,7 +11,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from wekabridge.data.columns import Floats, require_columns
-from wekabridge.data.frames import as_frame
+from wekabridge.data.frames import as_frame, is_sparse
 from wekabridge.data.liac import frame_of_liac
 from wekabridge.data.schema import Attribute, Schema, Table
 from wekabridge.errors import DataError
@@ -23,7 +23,8 @@ class Dataset:
 
     `target` is the last column unless given. `attribute_weights`, `date_formats` (Java patterns) and
     `bag_schemas` (of relational columns) keep the rest of an ARFF header, by column name. `notes` says,
-    in sentences for the user, whatever reading had to decide or change.
+    in sentences for the user, whatever reading had to decide or change. `sparse` rows leave out their
+    zeros in Weka and in files; a frame with sparse columns always has them.
 
     >>> data = Dataset(pd.DataFrame({"depth": [1.5, 2.0], "soil": ["sand", "clay"]}), weights=[1, 3])
     >>> data
@@ -40,6 +41,7 @@ class Dataset:
     date_formats: Mapping[str, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     bag_schemas: Mapping[str, Schema] = field(default_factory=dict)
+    sparse: bool = False
 
     def __post_init__(self) -> None:
         self.frame = as_frame(self.frame)
@@ -50,6 +52,7 @@ class Dataset:
         self.weights = (
             np.asarray(self.weights, dtype=float) if len(self.weights) else np.ones(len(self.frame))
         )
+        self.sparse = self.sparse or is_sparse(self.frame)
         self._check_weights()
 
     def __repr__(self) -> str:
@@ -66,6 +69,7 @@ class Dataset:
             attribute_weights={a.name: a.weight for a in table.schema if a.weight != 1},
             date_formats={a.name: a.date_format for a in table.schema if a.date_format},
             bag_schemas={a.name: a.inner for a in table.schema if a.inner},
+            sparse=table.is_sparse,
         )
 
     @property
@@ -94,9 +98,10 @@ class Dataset:
         return replace(self, frame=self.frame[[*self.frame.columns.drop(self.target), self.target]])
 
     def to_table(self, *, sparse: bool = False) -> Table:
-        """The rows and their weights as Weka stores them."""
+        """The rows and their weights as Weka stores them. With `sparse`, sparse rows stay so."""
         self._check_weights()
-        return replace(self.schema.encode(self.frame, sparse=sparse), weights=self.weights)
+        encode = self.schema.encode_sparse if sparse and self.sparse else self.schema.encode
+        return replace(encode(self.frame), weights=self.weights)
 
     def _check_weights(self) -> None:
         if self.weights.shape != (len(self.frame),):
@@ -130,7 +135,7 @@ class Dataset:
 
 
 def as_dataset(data: Any) -> Dataset:
-    """A Dataset from a DataFrame, Series, array, sparse matrix or liac-arff dict. A named index becomes columns."""
+    """A Dataset from a frame, Series, array, sparse matrix or liac-arff dict. A named index is kept."""
     if isinstance(data, Dataset):
         return data
     if isinstance(data, Mapping):

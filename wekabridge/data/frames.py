@@ -12,7 +12,7 @@ from wekabridge.errors import DataError
 
 
 def as_frame(X: Any) -> pd.DataFrame:
-    """Features as a DataFrame with text for names; an array's columns become x0, x1, ... as in scikit-learn."""
+    """Features as a DataFrame with text for names; an array's columns become x0, x1 and so on."""
     if isinstance(X, pd.DataFrame):
         names = column_names(X)
         if names == list(X.columns):
@@ -36,7 +36,7 @@ def as_labels(y: Any) -> pd.Series[Any]:
     """Class labels as a categorical Series: in their categories' order if they have one, else sorted."""
     labels = y if isinstance(y, pd.Series) else pd.Series(y)
     if isinstance(labels.dtype, pd.SparseDtype):
-        labels = labels.sparse.to_dense()
+        labels = pd.Series(labels.to_numpy(), labels.index, name=labels.name)
     return labels.astype("category").rename("class" if labels.name is None else str(labels.name))
 
 
@@ -58,6 +58,7 @@ def sparse_frame(matrix: Any) -> pd.DataFrame:
     columns = matrix.tocsc().astype(float)
     columns.sum_duplicates()
     frame: pd.DataFrame = pd.DataFrame.sparse.from_spmatrix(columns)  # type: ignore[attr-defined]
+    # pandas 3 would take the left-out cells for missing.
     for _, column in frame.items():
-        column.array.fill_value = 0.0  # type: ignore[attr-defined]  # pandas 3 would take them for missing.
+        column.array.fill_value = 0.0
     return frame

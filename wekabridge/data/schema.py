@@ -37,7 +37,7 @@ class Attribute:
 
     @classmethod
     def of(cls, name: str, column: pd.Series[Any]) -> Attribute:
-        """Declare a column by its dtype: `category`, `bool` and repeating text are nominal, `string` is a string."""
+        """Declare a column by its dtype. Categories, truth values and text that repeats are nominal."""
         match kind := columns.kind_of(column):
             case "nominal":
                 return cls.nominal(name, column)
@@ -104,18 +104,26 @@ class Schema:
         return np.array([len(attribute.labels) for attribute in self], dtype=np.int64)
 
     def encode(self, frame: pd.DataFrame, *, sparse: bool = False) -> Table:
-        """Turn a frame into Weka's numbers, matching columns and labels by name. Unseen labels become missing.
+        """A frame as Weka's numbers, with columns and labels matched by name. Unseen labels are missing.
 
         With `sparse`, a frame that has sparse columns gives a sparse table.
         """
+        if sparse and is_sparse(frame):
+            return self.encode_sparse(frame)
+        table = Table(self, np.empty((len(frame), len(self))))
+        table._fill_dense(self._in_order(frame))
+        return table
+
+    def encode_sparse(self, frame: pd.DataFrame) -> Table:
+        """As `encode`, but always to a sparse table."""
+        table = Table(self, np.empty((0, len(self))))
+        table._fill_sparse(self._in_order(frame))
+        return table
+
+    def _in_order(self, frame: pd.DataFrame) -> list[pd.Series[Any]]:
         by_name = dict(zip(column_names(frame), (column for _, column in frame.items()), strict=True))
         columns.require_columns(self.names, by_name)
-        table = Table(self, np.empty((0, len(self))))
-        if sparse and is_sparse(frame):
-            table._fill_sparse([by_name[name] for name in self.names])
-        else:
-            table._fill_dense([by_name[name] for name in self.names], len(frame))
-        return table
+        return [by_name[name] for name in self.names]
 
 
 @dataclass
@@ -199,14 +207,20 @@ class Table:
         pool: dict[str, int] = {}
         merged = [pool.setdefault(columns.label_text(value), len(pool)) for value in values]
         self.pools[position] = list(pool)
-        return np.array([*merged, np.nan])[codes]
+        return np.array([*merged, np.nan], dtype=np.float64).take(codes)
 
-    def _fill_dense(self, ordered: list[pd.Series[Any]], n_rows: int) -> None:
-        encoded = [self._encode(position, column) for position, column in enumerate(ordered)]
-        self.values = np.empty((n_rows, len(encoded)))
+    def _fill_dense(self, ordered: list[pd.Series[Any]]) -> None:
+        encoded = [
+            column.to_numpy()  # Not copied as doubles until its rows are due.
+            if attribute.kind == "numeric"
+            and isinstance(column.dtype, np.dtype)
+            and column.dtype.kind in "iuf"
+            else self._encode(position, column)
+            for position, (attribute, column) in enumerate(zip(self.schema, ordered, strict=True))
+        ]
         # Filling whole columns of a row-major array would miss the cache at every cell.
-        for rows in row_blocks(n_rows, len(encoded) * 4, at_least=1024) if encoded else ():
-            self.values[rows] = np.array([cells[rows] for cells in encoded]).T
+        for rows in row_blocks(len(self.values), len(encoded) * 4, at_least=1024) if encoded else ():
+            self.values[rows] = np.array([cells[rows] for cells in encoded], dtype=float).T
 
     def _fill_sparse(self, ordered: list[pd.Series[Any]]) -> None:
         from scipy.sparse import csc_array
@@ -220,7 +234,7 @@ class Table:
                 and array.fill_value == 0
             ):
                 stored.append(array.sp_values.astype(float))
-                rows.append(array.sp_index.to_int_index().indices)  # type: ignore[attr-defined]
+                rows.append(array.sp_index.to_int_index().indices)
             else:
                 cells = self._encode(position, column)
                 # A left-out string or bag would stand for whichever one a reader met first.

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TextIO
 
 from wekabridge.bridge.arff import RowWriter, parse
-from wekabridge.data import Dataset, Schema, is_sparse
+from wekabridge.data import Dataset, Schema
 from wekabridge.data.schema import row_blocks
 from wekabridge.errors import DataError
 from wekabridge.io import source
@@ -17,7 +17,7 @@ MAX_HEADER_CHARACTERS = 1 << 28
 
 _DATA_LINE = re.compile(r"^[ \t,]*@data\b", re.IGNORECASE | re.MULTILINE)
 _NEEDS_QUOTES = re.compile(r"""[\s\x00-\x20,'"%{}\\]|^[?@]|^$""")
-_ESCAPES = {"\\": "\\\\", "\n": "\\n", "\r": "\\r", "\t": "\\t"}
+_ESCAPES = (("\\", "\\\\"), ("\n", "\\n"), ("\r", "\\r"), ("\t", "\\t"))
 
 
 def read_arff(path: Path, *, encoding: str = "utf-8") -> Dataset:
@@ -28,12 +28,12 @@ def read_arff(path: Path, *, encoding: str = "utf-8") -> Dataset:
 def write_arff(data: Dataset, path: Path) -> None:
     schema, frame = data.schema, data.frame
     writer = RowWriter(schema, quote)
-    blocks = [slice(None)] if is_sparse(frame) else row_blocks(*frame.shape, at_least=4096)
+    blocks = [slice(None)] if data.sparse else row_blocks(*frame.shape, at_least=4096)
     with path.open("wb") as file:
         lines = [f"@relation {quote(data.relation)}", "", *_declarations(schema), "", "@data", ""]
         file.write("\n".join(lines).encode())
         for rows in blocks:
-            table = schema.encode(frame.iloc[rows], sparse=True)
+            table = (schema.encode_sparse if data.sparse else schema.encode)(frame.iloc[rows])
             file.write(writer.lines(replace(table, weights=data.weights[rows])))
 
 
@@ -42,7 +42,9 @@ def quote(text: str) -> str:
     if not _NEEDS_QUOTES.search(text):
         return text
     mark = '"' if "'" in text and '"' not in text else "'"
-    return mark + text.translate(str.maketrans({**_ESCAPES, mark: "\\" + mark})) + mark
+    for letter, escape in (*_ESCAPES, (mark, "\\" + mark)):
+        text = text.replace(letter, escape)
+    return mark + text + mark
 
 
 def _declarations(schema: Schema) -> Iterator[str]:
@@ -74,7 +76,7 @@ def _header_then_rows(path: Path, blocks: Iterator[str]) -> Iterator[bytes]:
     header: list[str] = []
     for block in blocks:
         header.append(block)
-        if _DATA_LINE.search(block) or not re.search(r"^\s*[@%]|\A\s*\Z", block, re.MULTILINE):
+        if _DATA_LINE.search(block) or not re.search(r"^[ \t]*[@%]|\A\s*\Z", block, re.MULTILINE):
             break
         if sum(map(len, header)) > MAX_HEADER_CHARACTERS:
             raise DataError(f"The header is longer than the limit of {MAX_HEADER_CHARACTERS:,} characters.")

@@ -99,9 +99,7 @@ def with_one_header(parts: Sequence[Dataset]) -> list[Dataset]:
             for frame in frames:
                 frame[name] = frame[name].astype("string")
         elif len({attribute.inner for attribute in declared}) > 1:
-            raise DataError(
-                f"The files declare the bags of column {name!r} differently. Give them one header."
-            )
+            raise DataError(f"The files declare the bags of column {name!r} differently.")
     first = parts[0]
     shared: dict[str, Any] = {"target": first.target, "attribute_weights": first.attribute_weights}
     return [
@@ -110,7 +108,7 @@ def with_one_header(parts: Sequence[Dataset]) -> list[Dataset]:
 
 
 def spelled_like(data: Dataset, name: str, others: Sequence[Dataset]) -> Dataset:
-    """Spell numbers that became labels as the other tables do, so that 1 in one file matches 1.0 in another."""
+    """Spell numbers that became labels as the other tables do, so that 1 here matches 1.0 there."""
     theirs = dict.fromkeys(label for other in others for label in columns.labels_of(other.frame[name]))
     own = dict.fromkeys(columns.labels_of(data.frame[name]))
     spelling = {columns.meaning_of(label): label for label in theirs if label not in own}

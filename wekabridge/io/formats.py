@@ -1,9 +1,12 @@
-"""Which module reads and writes which files."""
+"""Which module reads and writes which files, and what some formats can't hold."""
 
 import importlib
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
+
+from wekabridge.data import Dataset, columns
+from wekabridge.errors import DataError
 
 FORMATS = {
     ".arff": "arff", ".xrff": "xrff", ".libsvm": "libsvm", ".svm": "libsvm", ".mat": "matlab",
@@ -29,3 +32,24 @@ def handler(action: str, path: Path) -> Callable[..., Any]:
         importlib.import_module(f"wekabridge.io.{name}"), f"{action}_{name}"
     )
     return function
+
+
+def relation_of(path: Path) -> str:
+    """The relation name for a file that has none."""
+    return Path(path.stem if path.suffix.lower() == ".gz" else path).stem
+
+
+def require_no_bags(data: Dataset, format_name: str) -> None:
+    for name, column in data.frame.items():
+        if column.dtype == object and columns.kind_of(column) == "relational":
+            raise DataError(f"Column {name!r} holds tables, which {format_name} can't. Write ARFF instead.")
+
+
+def require_flat(data: Dataset, format_name: str) -> None:
+    """Refuse what a plain grid of cells would lose."""
+    require_no_bags(data, format_name)
+    if (data.weights != 1).any():
+        raise DataError(
+            f"The rows have weights, which {format_name} can't hold. "
+            "Write ARFF, or write the Dataset's .frame."
+        )

@@ -7,7 +7,7 @@ from pathlib import Path
 from wekabridge.bridge import converters
 from wekabridge.data import Dataset
 from wekabridge.errors import DataError
-from wekabridge.io import source
+from wekabridge.io import formats, source
 
 _NUMBER = rb"[-+]?+(?:(?:\d++\.?+\d*+|\.\d++)(?:[eE][-+]?+\d++)?+|Infinity|NaN)"
 _ROW = re.compile(rb"(?:\?|%s)(?: \d{1,18}+:%s)*+" % (_NUMBER, _NUMBER))
@@ -36,15 +36,11 @@ def read_libsvm(path: Path) -> Dataset:
         content = _INDEX.sub(lambda index: b"%d" % (int(index[0]) + 1), content)
     data = converters.load("LibSvm", content)
     data.frame[data.target] = data.y.to_numpy()
-    return replace(data, relation=path.name.partition(".")[0])
+    return replace(data, relation=formats.relation_of(path))
 
 
 def write_libsvm(data: Dataset, path: Path) -> None:
-    for attribute in data.schema:
-        if attribute.kind in ("string", "relational"):
-            raise DataError(
-                f"LibSVM files hold only numbers, and column {attribute.name!r} is {attribute.kind}."
-            )
-    if (data.weights != 1).any():
-        raise DataError("LibSVM files can't hold row weights. Use ARFF, or write the Dataset's .frame.")
+    formats.require_flat(data, "LibSVM")
+    if texts := [attribute.name for attribute in data.schema if attribute.kind == "string"]:
+        raise DataError(f"LibSVM files hold only numbers, and column {texts[0]!r} holds strings.")
     path.write_bytes(converters.save("LibSvm", data.with_class_last()))

@@ -15,12 +15,12 @@ import scipy.sparse
 
 from wekabridge.data import Attribute, Dataset, Schema, Table, as_frame, as_labels
 from wekabridge.errors import DataError
-from wekabridge.io import matlab_text, source
+from wekabridge.io import formats, matlab_text, source
 
 LEGEND = (
     "X holds the features and y the class. names, types and labels describe the columns of X and then y. "
-    "A nominal or string cell k in column j stands for labels{j}{k}. A date is milliseconds since 1970 in UTC. "
-    "NaN is missing."
+    "A nominal or string cell k in column j stands for labels{j}{k}. A date is milliseconds since 1970 "
+    "in UTC. NaN is missing."
 )
 _MAX_VARIABLE_BYTES = 2**31
 _CODED = ("nominal", "string")
@@ -31,11 +31,10 @@ _USUAL_NAMES = (
 
 
 def write_matlab(data: Dataset, path: Path) -> None:
+    formats.require_no_bags(data, "a .mat file")
     position = list(data.frame.columns).index(data.target)
     table = data.with_class_last().to_table(sparse=True)
     attributes, values = table.schema.attributes, table.values
-    if bags := [attribute.name for attribute in attributes if attribute.kind == "relational"]:
-        raise DataError(f"Column {bags[0]!r} is relational, which only ARFF and XRFF can hold.")
     if values.size * 8 >= _MAX_VARIABLE_BYTES:
         raise DataError("The table takes 2 GiB or more, the limit for a .mat variable. Use Parquet or CSV.")
     values = _shifted(values, table.schema, +1)
@@ -81,7 +80,7 @@ def read_matlab(path: Path, *, variables: Sequence[str] | None = None) -> Datase
     frame = as_frame(matrix.astype(float))
     if len(names) == 2:
         frame[names[1]] = _class_column(names[1], found[names[1]], len(frame))
-    return Dataset(frame, relation=path.name.partition(".")[0])
+    return Dataset(frame, relation=formats.relation_of(path))
 
 
 def _load(path: Path) -> dict[str, Any]:
@@ -96,7 +95,8 @@ def _load(path: Path) -> dict[str, Any]:
             raise
         except Exception as error:  # SciPy's reader fails in many ways.
             raise DataError(
-                f"The file is damaged, or not a .mat of version 5 to 7 ({error}). Save it with save(name, '-v7')."
+                f"The file is damaged, or not a .mat of version 5 to 7 ({error}). "
+                "Save it with save(name, '-v7')."
             ) from None
     return {name: value for name, value in loaded.items() if not name.startswith("__")}
 

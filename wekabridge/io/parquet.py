@@ -9,7 +9,7 @@ import pandas as pd
 from wekabridge.data import Dataset, Schema, columns
 from wekabridge.data.dataset import as_dataset
 from wekabridge.errors import DataError, SettingError
-from wekabridge.io import source
+from wekabridge.io import formats, source
 from wekabridge.io.combine import relabelled
 
 try:
@@ -44,18 +44,17 @@ def read_parquet(path: Path) -> Dataset:
         data,
         target=header["target"] if header.get("target") in data.frame else "",
         weights=weights,  # type: ignore[arg-type]
-        relation=header.get("relation", path.name.partition(".")[0]),
+        relation=header.get("relation", formats.relation_of(path)),
         attribute_weights={name: a.weight for name, a in declared.items() if a.weight != 1},
         date_formats={name: a.date_format for name, a in declared.items() if a.date_format},
     )
 
 
 def write_parquet(data: Dataset, path: Path) -> None:
+    formats.require_no_bags(data, "Parquet")
     schema, frame = data.schema, data.frame.copy(deep=False)
     for attribute in schema:
         column = frame[attribute.name]
-        if attribute.kind == "relational":
-            raise DataError(f"Column {attribute.name!r} is relational, which only ARFF and XRFF can hold.")
         if attribute.kind == "nominal" and column.dtype.kind != "b":
             frame[attribute.name] = relabelled(column, attribute.labels)
         elif attribute.kind == "string":

@@ -104,8 +104,8 @@ def open_text(path: Path, encoding: str = "utf-8") -> Iterator[TextIO]:
             yield text
     except UnicodeError:
         raise DataError(
-            f"{path}, line {_first_undecodable_line(path, codec)}: the file is not {encoding.upper()}. Name its "
-            "encoding with the encoding option: encoding='cp1252' in Python, or --encoding cp1252."
+            f"{path}, line {_first_undecodable_line(path, codec)}: the file is not {encoding.upper()}. "
+            "Name its encoding with the encoding option: encoding='cp1252' in Python, or --encoding cp1252."
         ) from None
 
 

@@ -81,8 +81,10 @@ public final class Converters {
     @Override
     protected void addInstance(Element parent, Instance instance) {
       super.addInstance(parent, instance);
+      Element added = (Element) parent.getLastChild();
+      if (instance.weight() != 1) added.setAttribute(ATT_WEIGHT, Double.toString(instance.weight()));
       int at = 0;
-      for (Element value : XMLDocument.getChildTags(parent.getLastChild(), TAG_VALUE)) {
+      for (Element value : XMLDocument.getChildTags(added, TAG_VALUE)) {
         if (instance.attributeSparse(at).type() == Attribute.NUMERIC && !instance.isMissingSparse(at)) {
           value.setTextContent(Double.toString(instance.valueSparse(at)));
         }
