@@ -13,7 +13,9 @@ from wekabridge.errors import SettingError
 def mine(scheme: str, instances: Any) -> list[dict[str, Any]]:
     """Each rule's sides, counts and metrics, in Weka's order."""
     associator = schemes.create(scheme, "associator")
-    if not (is_instance(associator, "weka.associations.AssociationRulesProducer") and associator.canProduceRules()):
+    if not (
+        is_instance(associator, "weka.associations.AssociationRulesProducer") and associator.canProduceRules()
+    ):
         raise SettingError(f"{scheme.split()[0]} gives no list of rules. Apriori and FPGrowth do.")
     require_suitable(associator, instances)
     associator.buildAssociations(instances)

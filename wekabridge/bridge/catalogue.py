@@ -1,13 +1,13 @@
 """Which schemes Weka has, and which class a short name means."""
 
-import csv
 import difflib
 import functools
 from collections.abc import Iterable
 from typing import Literal, TypeAlias
 
 from wekabridge.bridge.backend import java_class, to_list
-from wekabridge.bridge.jvm import java_call, weka_jar
+from wekabridge.bridge.jvm import java_call
+from wekabridge.bridge.packages import package_of
 from wekabridge.errors import SettingError
 
 Role: TypeAlias = Literal["classifier", "filter", "clusterer", "associator", "evaluator", "search", "kernel"]
@@ -55,31 +55,25 @@ def classes(role: Role) -> list[str]:
 
 
 def role_of(class_name: str) -> Role | None:
+    """The role of a class, given its full name."""
+    if "." not in class_name:
+        return None
     return next((role for role in BASE_CLASSES if _in_role([class_name], role)), None)
 
 
 def matches(name: str, role: Role | None) -> list[str]:
     """The classes that a full name, or the end of one, can mean."""
+    if role and _in_role([name], role):
+        return [name]
     ending = "." + name.removeprefix(".")
-    return _in_role([name], role) or _in_role((n for n in _class_names() if n.endswith(ending)), role)
+    return _in_role([each for each in _class_names() if f".{each}".endswith(ending)], role)
 
 
-def resolve(name: str, role: Role | None) -> str:
-    """The full name of the one class that `name` means in a role."""
-    found = matches(name, role)
+def resolve(name: str, *roles: Role | None) -> str:
+    """The full name of the one class that `name` means in any of these roles."""
+    found = sorted({each for role in roles for each in matches(name, role)})
     if len(found) > 1:
         raise SettingError(f"{name!r} can mean {' or '.join(found)}. Give the full name.")
-    if not found:
-        raise SettingError(f"Weka has no {role or 'scheme'} {name!r}. {_remedy(name, role)}")
-    return found[0]
-
-
-def role_among(name: str, roles: list[Role]) -> Role:
-    """The one role, of these, in which Weka has a scheme of this name."""
-    found = [role for role in roles if matches(name, role)]
-    if len(found) > 1:
-        meanings = " or ".join(each for role in found for each in matches(name, role))
-        raise SettingError(f"{name!r} can mean {meanings}. Give the full name.")
     if not found:
         role = roles[0] if len(roles) == 1 else None
         raise SettingError(f"Weka has no {role or 'scheme'} {name!r}. {_remedy(name, role)}")
@@ -88,20 +82,17 @@ def role_among(name: str, roles: list[Role]) -> Role:
 
 def package_advice(name: str) -> str | None:
     """How to get a class that belongs to one of Weka's packages."""
-    with weka_jar().with_name("pkg_suggestions.csv").open(encoding="utf-8", newline="") as listing:
-        for package, class_name in csv.reader(listing):
-            if f".{class_name}".endswith("." + name.removeprefix(".")):
-                return (
-                    f"It is in the Weka package {package}: install that with Weka's package manager "
-                    f"(java weka.core.WekaPackageManager -install-package {package})."
-                )
-    return None
+    package = package_of(name)
+    return package and (
+        f"It is in the Weka package {package}: install that with Weka's package manager "
+        f"(java -cp weka.jar weka.core.WekaPackageManager -install-package {package})."
+    )
 
 
 def _remedy(name: str, role: Role | None) -> str:
     for other in matches(name, None):
         if other_role := role_of(other):
-            return f"{other} is in the role of {other_role}."
+            return f"{other} has the role {other_role!r}."
     if advice := package_advice(name):
         return advice
     known = classes(role) if role else [each for any_role in BASE_CLASSES for each in classes(any_role)]

@@ -5,7 +5,8 @@ from typing import Any
 import numpy as np
 
 from wekabridge.bridge import schemes
-from wekabridge.bridge.backend import is_instance, java_class, to_list, to_numpy
+from wekabridge.bridge.backend import is_instance, java_class, to_list, to_numpy, unwrap
+from wekabridge.bridge.instances import wrapper_module
 from wekabridge.bridge.jvm import java_call
 from wekabridge.bridge.models import require_suitable
 from wekabridge.bridge.transfer import from_java
@@ -34,12 +35,13 @@ def output(instances: Any) -> tuple[Table, int]:
 
 
 @java_call
-def select(evaluator: str, search: str, instances: Any) -> tuple[Ints, dict[int, float], str]:
-    """The chosen attributes' positions; their scores if the search ranks, best first; and Weka's report."""
+def select(evaluator: str, search: str, instances: Any) -> tuple[Any, Ints, dict[int, float]]:
+    """Weka's AttributeSelection, the positions that it chose, and their scores if the search ranks."""
     judge = schemes.create(evaluator, "evaluator")
     if is_instance(judge, "weka.attributeSelection.AttributeTransformer"):
         raise SettingError(
-            f"{evaluator.split()[0]} makes new columns, so it can't select. Use WekaFilter('PrincipalComponents')."
+            f"{evaluator.split()[0]} makes new columns, so it can't select among yours. "
+            "Use WekaFilter('PrincipalComponents'), or the AttributeSelection filter."
         )
     require_suitable(judge, instances)
     searcher = schemes.create(search, "search")
@@ -48,10 +50,24 @@ def select(evaluator: str, search: str, instances: Any) -> tuple[Ints, dict[int,
     selection.setSearch(searcher)
     selection.SelectAttributes(instances)
     chosen = to_numpy(selection.selectedAttributes()).astype(np.int64)
-    ranks = is_instance(searcher, "weka.attributeSelection.RankedOutputSearch") and searcher.getGenerateRanking()
+    ranks = (
+        is_instance(searcher, "weka.attributeSelection.RankedOutputSearch") and searcher.getGenerateRanking()
+    )
     ranked = map(to_numpy, to_list(selection.rankedAttributes())) if ranks else ()
     scores = {int(position): float(score) for position, score in ranked}
-    return chosen[chosen != instances.classIndex()], scores, str(selection.toResultsString())
+    return selection, chosen[chosen != instances.classIndex()], scores
+
+
+@java_call
+def selection_text(selection: Any) -> str:
+    return str(selection.toResultsString())
+
+
+def wrapped_selection(selection: Any) -> Any:
+    """The selection as python-weka-wrapper3 has it."""
+    wrapper = wrapper_module("weka.attribute_selection").AttributeSelection()
+    wrapper.jobject = unwrap(selection)
+    return wrapper
 
 
 @java_call

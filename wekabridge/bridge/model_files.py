@@ -8,7 +8,6 @@ from wekabridge.bridge.backend import byte_array, is_instance, java_class, to_li
 from wekabridge.bridge.catalogue import package_advice
 from wekabridge.bridge.jvm import java_call
 from wekabridge.bridge.models import Trained
-from wekabridge.bridge.schemes import scheme_of
 from wekabridge.errors import DataError, WekaError
 
 # Patterns for java.io.ObjectInputFilter; the first that matches decides.
@@ -19,8 +18,8 @@ _ALLOWED = (
     "wekabridge.*", "weka.associations.**", "weka.attributeSelection.**", "weka.classifiers.**",
     "weka.clusterers.**", "weka.core.**", "weka.estimators.**", "weka.filters.**",
     "no.uib.cipr.matrix.**", "java.lang.*", "java.math.*", "java.text.*", "java.util.*",
-    "java.util.concurrent.ConcurrentHashMap*", "java.util.concurrent.atomic.*", "java.util.concurrent.locks.*",
-    "java.util.regex.Pattern", "java.io.File", "sun.util.calendar.ZoneInfo",
+    "java.util.concurrent.ConcurrentHashMap*", "java.util.concurrent.atomic.*",
+    "java.util.concurrent.locks.*", "java.util.regex.Pattern", "java.io.File", "sun.util.calendar.ZoneInfo",
 )  # fmt: skip
 
 
@@ -36,10 +35,12 @@ def read(path: Path, allow: tuple[str, ...] = ()) -> tuple[Trained, Any]:
 def _read(path: Path, allowed: str) -> tuple[Trained, Any]:
     content = path.read_bytes()
     compressed = content.startswith(b"\x1f\x8b")
-    model, header = to_list(java_class("wekabridge.ModelFiles").read(byte_array(content), compressed, allowed))
+    model, header = to_list(
+        java_class("wekabridge.ModelFiles").read(byte_array(content), compressed, allowed)
+    )
     if not (is_instance(model, "weka.classifiers.Classifier") or is_clusterer(model)):
         raise DataError(f"{path} holds neither a classifier nor a clusterer.")
-    return Trained(model, scheme_of(model)), header if is_instance(header, "weka.core.Instances") else None
+    return Trained(model), header if is_instance(header, "weka.core.Instances") else None
 
 
 @java_call

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
+import functools
 import re
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from wekabridge.bridge import schemes
-from wekabridge.bridge.backend import byte_array, is_instance, java_class, to_bytes, to_numpy
+from wekabridge.bridge.backend import byte_array, is_instance, java_class, to_bytes, to_numpy, unwrap
 from wekabridge.bridge.catalogue import Role, short_name
+from wekabridge.bridge.instances import wrapper_module
 from wekabridge.bridge.jvm import java_call
 from wekabridge.data import Floats, Ints
 from wekabridge.errors import DataError, SettingError
@@ -18,22 +19,43 @@ from wekabridge.errors import DataError, SettingError
 # Predicting leaves these as they were. Others may change: IBk widens its ranges with every query.
 _UNCHANGED_BY_USE = re.compile(r"weka\.classifiers\.(bayes|functions|meta|rules|trees)\.|wekabridge\.")
 _CLASS_NAME = re.compile(r"\b[a-z]\w*(?:\.[a-z]\w*)*\.[A-Z]\w*")
+_WRAPPERS = {
+    "classifier": ("weka.classifiers", "Classifier"),
+    "clusterer": ("weka.clusterers", "Clusterer"),
+    "filter": ("weka.filters", "Filter"),
+}
+_CONVERSIONS = {
+    "string": "make it nominal with astype('category'), or count its words with StringToWordVector",
+    "numeric": "make it nominal with the Discretize filter",
+    "nominal": "make it numeric with the NominalToBinary filter",
+}
 
 
-@dataclass(frozen=True, eq=False)
 class Trained:
     """A trained Java object, in a form that can be pickled and copied."""
 
-    java: Any
-    scheme: str
+    def __init__(self, java: Any) -> None:
+        self.java = java
+
+    @functools.cached_property
+    def java(self) -> Any:
+        # Only now, because an error while unpickling would hang a pool of forked workers.
+        return _deserialised(self._pickled)
+
+    @functools.cached_property
+    def scheme(self) -> str:
+        return schemes.scheme_of(self.java)
 
     def for_use(self) -> Any:
         """An object that predicts from the fitted state, whatever was predicted before."""
         unchanged = all(map(_UNCHANGED_BY_USE.match, _CLASS_NAME.findall(self.scheme)))
         return self.java if unchanged else copy(self.java)
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return _unpickle, (serialised(self.java), self.scheme)
+    def __getstate__(self) -> bytes:
+        return serialised(self.java) if "java" in vars(self) else self._pickled
+
+    def __setstate__(self, pickled: bytes) -> None:
+        self._pickled = pickled
 
 
 @java_call
@@ -110,30 +132,31 @@ def graph(model: Any) -> str:
     return str(model.graph())
 
 
+def wrapped(model: Any, role: Role) -> Any:
+    """The object as python-weka-wrapper3 has it."""
+    module, name = _WRAPPERS[role]
+    return getattr(wrapper_module(module), name)(jobject=unwrap(model))
+
+
 @java_call
 def require_suitable(scheme: Any, instances: Any) -> None:
     """Name the columns that a scheme can't take; Weka's own message gives only their type."""
     unfit = to_numpy(java_class("wekabridge.Models").unfitAttributes(scheme, instances)).tolist()
     if not unfit:
         return
-    column = instances.attribute(unfit[0])
+    is_class = instances.classIndex() in unfit
+    column = instances.attribute(instances.classIndex() if is_class else unfit[0])
     kind = java_class("weka.core.Attribute").typeToString(column)
-    if unfit[0] != instances.classIndex():
+    if not is_class:
         others = f" (and {len(unfit) - 1} more)" if len(unfit) > 1 else ""
-        problem = f"the {kind} column {column.name()!r}{others}. Drop it, or {_CONVERSIONS.get(kind, 'convert it')}."
+        remedy = _CONVERSIONS.get(kind, "make it numeric")
+        problem = f"the {kind} column {column.name()!r}{others}. Drop it, or {remedy}."
     elif kind == "nominal":
         count = column.numValues()
         problem = f"{column.name()!r} as its class: it is nominal, with {count} class{'es' * (count != 1)}."
     else:
-        problem = f"the {kind} column {column.name()!r} as its class."
+        problem = f"the {kind} column {column.name()!r} as its class. For labels, use astype('category')."
     raise DataError(f"{_name(scheme)} can't take {problem}")
-
-
-_CONVERSIONS = {
-    "string": "make it nominal with astype('category'), or turn its words into numbers with StringToWordVector",
-    "numeric": "make it nominal with the Discretize filter",
-    "nominal": "make it numeric with the NominalToBinary filter",
-}
 
 
 def _name(model: Any) -> str:
@@ -141,5 +164,5 @@ def _name(model: Any) -> str:
 
 
 @java_call
-def _unpickle(content: bytes, scheme: str) -> Trained:
-    return Trained(java_class("wekabridge.ModelFiles").readTrusted(byte_array(content)), scheme)
+def _deserialised(content: bytes) -> Any:
+    return java_class("wekabridge.ModelFiles").readTrusted(byte_array(content))

@@ -13,6 +13,7 @@ from wekabridge.errors import SettingError, WekaError
 
 Option: TypeAlias = tuple[str, str | None]  # A flag such as "-C", and its value if it takes one.
 
+MAX_NESTING = 30
 _FLAG = re.compile(r"-(?!Infinity$)[A-Za-z][\w-]*")
 
 
@@ -27,6 +28,8 @@ class CommandLine:
     @classmethod
     def parse(cls, scheme: str) -> CommandLine:
         words = _split(scheme)
+        if words.count("--") > MAX_NESTING:
+            raise SettingError(f"The scheme nests more than {MAX_NESTING} others, one inside the next.")
         if not words:
             raise SettingError("The scheme is empty. Give a name such as 'J48', followed by any options.")
         return cls.of(words[0], words[1:])
@@ -70,7 +73,7 @@ def join(words: Iterable[str]) -> str:
 def _split(scheme: str) -> list[str]:
     try:
         return _split_in_weka(scheme)
-    except WekaError as error:
+    except (WekaError, UnicodeError) as error:
         raise SettingError(f"The scheme {scheme!r} can't be split into options. Check its quotes.") from error
 
 

@@ -1,10 +1,14 @@
-"""From a scheme string to a Java object and back, refusing any option that Weka would not apply."""
+"""From a scheme string to a Java object and back, refusing any option that Weka would not apply.
+
+Weka's setters often keep the old value when a new one is out of range. So each scheme is built once, and
+what it then reports is compared with what it was given.
+"""
 
 import functools
 import math
 import re
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from wekabridge.bridge import catalogue
 from wekabridge.bridge.backend import java_class, strings, to_list
@@ -16,88 +20,101 @@ from wekabridge.errors import SettingError, WekaError
 _FLOAT32_PRECISION = 1e-6  # Some schemes, J48 among them, keep their numbers as floats.
 
 
+class _Checked(NamedTuple):
+    line: CommandLine  # As given, but with full class names.
+    fully_reported: bool  # Whether Weka's own account of the options would make the same scheme.
+
+
 def create(scheme: str, role: Role) -> Any:
     """A fresh Java object for a short name, a full one, or a command line from the Explorer."""
-    return _instantiate(_checked(scheme, role))
+    return _instantiate(_checked(scheme, role).line)
 
 
 @functools.lru_cache(maxsize=1024)
 def canonical(scheme: str, role: Role) -> str:
-    """The full command line, with every default spelt out, as the Explorer shows it."""
-    return scheme_of(create(scheme, role))
+    """The full command line, with the defaults spelt out as the Explorer shows them."""
+    line, fully_reported = _checked(scheme, role)
+    return scheme_of(_instantiate(line)) if fully_reported else str(line)
 
 
 def scheme_of(java_object: Any) -> str:
-    return str(_command_line(java_object))
+    return str(_report(java_object))
+
+
+@functools.cache
+@java_call
+def defaults_of(class_name: str) -> CommandLine:
+    """The options that the Explorer starts from."""
+    return _report(_helper().create(class_name))
 
 
 @java_call
-def describe(scheme: str, role: Role) -> tuple[str, list[tuple[str, str]]]:
+def describe(class_name: str) -> tuple[str, list[tuple[str, str]]]:
     """Weka's summary of a scheme, and the synopsis and description of each of its options."""
-    helper, created = java_class("wekabridge.Schemes"), create(scheme, role)
+    helper, created = _helper(), _helper().create(class_name)
     texts = [" ".join(text.split()) for text in to_list(helper.help(created))]
     return helper.summary(created), list(zip(texts[::2], texts[1::2], strict=True))
 
 
 @functools.lru_cache(maxsize=1024)
-def _checked(scheme: str, role: Role) -> CommandLine:
+@java_call
+def _checked(scheme: str, role: Role) -> _Checked:
     return _check(CommandLine.parse(scheme), role)
 
 
-def _check(given: CommandLine, role: Role | None) -> CommandLine:
-    """The same command line with full class names, once each of its options is known to take effect."""
-    line = _with_checked_parts(replace(given, name=catalogue.resolve(given.name, role)))
-    applied = _command_line(_instantiate(line))
-    for option in line.options:
-        if not _is_applied(option, line, applied):
-            flag, value = option
-            kept = f" and uses {flag} {other[0]}" if value and (other := applied.values(flag)) else ""
-            raise SettingError(
-                f"{short_name(line.name)} ignores {f'{flag} {value}' if value else flag}{kept}: the value is out "
-                f"of range, or other options rule it out. {_where_to_look(line)}"
-            )
-    return line
-
-
-def _with_checked_parts(line: CommandLine) -> CommandLine:
-    """Check the schemes inside this one. An option holds a scheme if its default does."""
-    if not line.words:
-        return line
-    defaults = _defaults(line.name)
-    options, tail = list(line.options), line.tail
-    for at, (flag, value) in enumerate(line.options):
-        default = next(iter(defaults.values(flag)), None) or ""
-        if value is None or not (default.startswith("weka.") or value.startswith("weka.")):
+def _check(given: CommandLine, role: Role | None) -> _Checked:
+    line, fully_reported = _check_parts(replace(given, name=catalogue.resolve(given.name, role)))
+    report = _report(_instantiate(line))
+    for flag, value in line.options:
+        reported = report.values(flag)
+        if reported and (value is None or any(_same_value(value, other or "") for other in reported)):
             continue
-        role = catalogue.role_of(default.partition(" ")[0])
+        overruled = _number(value) is not None and any(_number(other) is not None for other in reported)
+        if not overruled and _differ(line, line.changed({flag: False})):
+            fully_reported &= bool(reported)
+        elif reported or not _is_unreported_default((flag, value), line):
+            option = flag if value is None else f"{flag} {value}"
+            instead = f" and uses {flag} {reported[0]}" if reported and reported[0] else ""
+            raise SettingError(
+                f"{short_name(line.name)} ignores {option}{instead}: it is out of range, or other options "
+                f"rule it out. {_where_to_look(line)}"
+            )
+    return _Checked(line, fully_reported and _is_accepted(report))
+
+
+def _check_parts(line: CommandLine) -> _Checked:
+    """Check the schemes inside this one. The words after `--` belong to the one at -W, or else at -B."""
+    defaults = defaults_of(line.name)
+    wrapping = "-W" if line.values("-W") or defaults.values("-W") else "-B"
+    if line.tail and not line.values(wrapping):
+        line = replace(
+            line, options=(*line.options, *((wrapping, name) for name in defaults.values(wrapping)))
+        )
+    options, tail, fully_reported = list(line.options), line.tail, True
+    for at, (flag, value) in enumerate(line.options):
+        # An option holds a scheme if its default does. Some, such as distances, have no role of their own.
+        usual = _first_word(next(iter(defaults.values(flag)), None))
+        role = catalogue.role_of(usual or _first_word(value))
+        is_component = not role and usual.startswith("weka.") and catalogue.matches(_first_word(value), None)
+        if value is None or not (role or is_component):
+            continue
         part = CommandLine.parse(value)
-        if tail and not part.words and flag == _wrapping_flag(line):
-            part = _check(CommandLine.of(part.name, tail), role)
-            options[at], tail = (flag, part.name), tuple(part.words)
-        else:
-            options[at] = (flag, str(_check(part, role)))
-    return replace(line, options=tuple(options), tail=tail)
+        if takes_tail := bool(flag == wrapping and tail and not part.words):
+            part = CommandLine.of(part.name, tail)
+        part, part_reported = _check(part, role)
+        fully_reported &= part_reported
+        options[at] = (flag, part.name if takes_tail else str(part))
+        tail = tuple(part.words) if takes_tail else tail
+    return _Checked(replace(line, options=tuple(options), tail=tail), fully_reported)
 
 
-def _wrapping_flag(line: CommandLine) -> str:
-    """The option whose scheme takes the words after `--`."""
-    return "-W" if line.values("-W") else "-B"
-
-
-def _is_applied(option: Option, line: CommandLine, applied: CommandLine) -> bool:
+def _is_unreported_default(option: Option, line: CommandLine) -> bool:
+    """Weka leaves some defaults out of its report. A number is one if the number after it has an effect."""
     flag, value = option
-    reported = applied.values(flag)
-    if reported and (value is None or any(_same_value(value, other or "") for other in reported)):
-        return True
     number = _number(value)
-    if number is not None and reported and _number(reported[0]) is not None:
-        return False
-    if _differ(line, line.changed({flag: False})):
-        return True
-    if reported or value is None:
-        return False
-    # Weka leaves some defaults out of its report. This value is one if a value next to it has an effect.
-    return number is None or _differ(line, line.changed({flag: f"{number + 1:g}"}))
+    if number is None:
+        return value is not None
+    return _differ(line, line.changed({flag: f"{number + 1:g}"}))
 
 
 def _same_value(given: str, reported: str) -> bool:
@@ -105,7 +122,7 @@ def _same_value(given: str, reported: str) -> bool:
     if first is not None and second is not None:
         return math.isclose(first, second, rel_tol=_FLOAT32_PRECISION)
     if given.startswith("weka"):  # A scheme inside, which has had its own check.
-        return given.split()[0] == reported.partition(" ")[0]
+        return _first_word(given) == _first_word(reported)
     return given.replace(" ", "").lower() == reported.replace(" ", "").lower()
 
 
@@ -116,33 +133,28 @@ def _number(text: str | None) -> float | None:
         return None
 
 
+def _first_word(text: str | None) -> str:
+    return (text or "").strip().partition(" ")[0]
+
+
+def _is_accepted(line: CommandLine) -> bool:
+    try:
+        _instantiate(line)
+    except SettingError:
+        return False
+    return True
+
+
 def _differ(first: CommandLine, second: CommandLine) -> bool:
-    try:
-        return not _same_state(_instantiate(first), _instantiate(second))
-    except (SettingError, WekaError):
-        return True
+    return not _is_accepted(second) or not _helper().sameState(_instantiate(first), _instantiate(second))
 
 
 @java_call
-def _same_state(first: Any, second: Any) -> bool:
-    return bool(java_class("wekabridge.Schemes").sameState(first, second))
-
-
-@functools.cache
-def _defaults(class_name: str) -> CommandLine:
-    try:
-        return _command_line(_instantiate(CommandLine(class_name)))
-    except SettingError:  # Some schemes have an option that must be given.
-        return CommandLine(class_name)
-
-
-@java_call
-def _command_line(java_object: Any) -> CommandLine:
-    helper = java_class("wekabridge.Schemes")
-    words = to_list(helper.options(java_object))
+def _report(java_object: Any) -> CommandLine:
+    words = to_list(_helper().options(java_object))
     while words and not words[-1]:  # Older schemes pad their options with empty words.
         words.pop()
-    return CommandLine.of(helper.className(java_object), words)
+    return CommandLine.of(_helper().className(java_object), words)
 
 
 def _instantiate(line: CommandLine) -> Any:
@@ -152,12 +164,16 @@ def _instantiate(line: CommandLine) -> Any:
         cause = re.sub(r"^([\w.]+(Exception|Error): )+", "", str(error)).strip().rstrip(".!")
         raise SettingError(
             f"{short_name(line.name)} refuses its options. {cause}. {_where_to_look(line)}"
-        ) from error
+        ) from None
 
 
 @java_call
 def _construct(line: CommandLine) -> Any:
-    return java_class("wekabridge.Schemes").create(line.name, strings(line.words))
+    return _helper().configure(_helper().create(line.name), strings(line.words))
+
+
+def _helper() -> Any:
+    return java_class("wekabridge.Schemes")
 
 
 def _where_to_look(line: CommandLine) -> str:

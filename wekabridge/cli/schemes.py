@@ -15,7 +15,11 @@ if TYPE_CHECKING:
 Name = Annotated[str | None, Argument(metavar="[SCHEME]", help="A name such as J48, with any options.")]
 Kind = Annotated[
     str | None,
-    Option("--role", metavar="ROLE", help="classifier, filter, clusterer, associator, evaluator, search or kernel."),
+    Option(
+        "--role",
+        metavar="ROLE",
+        help="classifier, filter, clusterer, associator, evaluator, search or kernel.",
+    ),
 ]
 
 
@@ -36,7 +40,9 @@ def _list(roles: list[Role], as_json: bool) -> None:
 
     from wekabridge.bridge.catalogue import classes, short_name
 
-    rows = [{"role": role, "name": short_name(name), "class": name} for role in roles for name in classes(role)]
+    rows = [
+        {"role": role, "name": short_name(name), "class": name} for role in roles for name in classes(role)
+    ]
     if as_json:
         print_json(rows)
     else:
@@ -46,17 +52,22 @@ def _list(roles: list[Role], as_json: bool) -> None:
 def _explain(scheme: str, roles: list[Role], as_json: bool) -> None:
     import textwrap
 
-    from wekabridge.bridge.catalogue import role_among
+    from wekabridge.bridge.catalogue import resolve, role_of
     from wekabridge.bridge.options import CommandLine
-    from wekabridge.bridge.schemes import canonical, describe
+    from wekabridge.bridge.schemes import canonical, defaults_of, describe
 
-    role = role_among(CommandLine.parse(scheme).name, roles)
-    summary, options = describe(scheme, role)
+    line = CommandLine.parse(scheme)
+    name = resolve(line.name, *roles)
+    role = role_of(name)
+    assert role is not None
+    summary, options = describe(name)
+    full = canonical(scheme, role) if line.words else str(defaults_of(name))
     if as_json:
         listed = [{"synopsis": synopsis, "description": text} for synopsis, text in options]
-        print_json({"scheme": canonical(scheme, role), "role": role, "summary": summary, "options": listed})
+        print_json({"scheme": full, "role": role, "summary": summary, "options": listed})
         return
-    print(canonical(scheme, role), "", *(textwrap.fill(line, 100) for line in summary.strip().splitlines()), "", sep="\n")
+    paragraphs = (textwrap.fill(paragraph, 100) for paragraph in summary.strip().splitlines())
+    print(full, "", *paragraphs, "", sep="\n")
     for synopsis, text in options:
         print(synopsis)
         if text:

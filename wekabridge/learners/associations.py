@@ -11,7 +11,8 @@ from wekabridge.data import Dataset, Schema, as_frame
 from wekabridge.learners.parameters import scheme_with
 
 _COLUMNS = [
-    "premise", "consequence", "premise_count", "count", "support", "confidence", "lift", "leverage", "conviction",
+    "premise", "consequence", "premise_count", "count", "support",
+    "confidence", "lift", "leverage", "conviction",
 ]  # fmt: skip
 
 
@@ -21,13 +22,14 @@ def association_rules(
     """Mine rules from nominal columns, best first.
 
     `premise` and `consequence` are dicts from column to label; `count` is the number of rows that match
-    both, and `support` their share. The metrics are Weka's. `scheme` and `options` are as in `WekaClassifier`.
+    both, and `support` their share. The metrics are Weka's. The scheme is given as to `WekaClassifier`.
 
     Examples
     --------
     >>> baskets = pd.DataFrame({"tea": [True, True, True, False], "milk": [True, True, False, False]})
-    >>> association_rules(baskets, "FPGrowth").loc[0, ["premise", "consequence", "confidence"]].tolist()
-    [{'milk': 'True'}, {'tea': 'True'}, 1.0]
+    >>> association_rules(baskets, "FPGrowth")[["premise", "consequence", "count", "confidence"]]
+                premise      consequence  count  confidence
+    0  {'milk': 'True'}  {'tea': 'True'}      2         1.0
     """
     frame = data.frame if isinstance(data, Dataset) else as_frame(data)
     rows = to_java(Schema.of(frame).encode(frame))

@@ -23,7 +23,7 @@ from wekabridge.learners.parameters import scheme_with
 
 
 class WekaEstimator(BaseEstimator):
-    """An estimator that stands for one Weka scheme.
+    """An estimator that stands for one Weka scheme, and keeps the trained Java object.
 
     Attributes
     ----------
@@ -36,6 +36,7 @@ class WekaEstimator(BaseEstimator):
     _role: ClassVar[Role]
     schema_: Schema
     class_index_: int
+    _trained: models.Trained
 
     def to_scheme(self) -> str:
         """The full command line, to paste into the Explorer or to follow ``java -cp weka.jar``."""
@@ -61,6 +62,8 @@ class WekaEstimator(BaseEstimator):
         self, features: pd.DataFrame, target: pd.Series[Any] | None = None, sample_weight: Any = None
     ) -> Any:
         table = self._encode(features, target)
+        if not table.is_sparse and np.isinf(table.values).any():  # Spelt out, in a column of text.
+            inputs.refuse_infinity(table.to_frame())
         inputs.warn_of_unseen(table.unseen)
         table.weights = self._weights(sample_weight, len(features))
         return to_java(table, class_index=self.class_index_)
@@ -83,12 +86,6 @@ class WekaEstimator(BaseEstimator):
     def __sklearn_tags__(self) -> Any:
         return inputs.tag_inputs(super().__sklearn_tags__())
 
-
-class Fitted(WekaEstimator):
-    """An estimator that keeps a trained Java object."""
-
-    _trained: models.Trained
-
     def to_weka(self) -> Any:
         """The trained object itself, as python-weka-wrapper3 wraps it; its `jobject` is the Java object."""
         return models.wrapped(self._fitted().java, self._role)
@@ -105,7 +102,7 @@ class Fitted(WekaEstimator):
         return hasattr(self, "_trained")
 
 
-class Model(Fitted):
+class Model(WekaEstimator):
     """An estimator whose model the Explorer can print and load."""
 
     def model_text(self) -> str:

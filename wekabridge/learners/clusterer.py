@@ -23,7 +23,7 @@ class WekaClusterer(ClusterMixin, AnyScheme, Model):
     Examples
     --------
     >>> WekaClusterer("SimpleKMeans -N 2").fit_predict([[1], [2], [8], [9]])
-    array([0, 0, 1, 1])
+    array([1, 1, 0, 0])
     """
 
     _role = "clusterer"
@@ -37,7 +37,7 @@ class WekaClusterer(ClusterMixin, AnyScheme, Model):
         self._forget()
         scheme = self.to_scheme()
         rows = self._training_rows(inputs.fit_features(self, X), sample_weight=sample_weight)
-        self._trained = models.Trained(models.train_clusterer(scheme, rows), scheme)
+        self._trained = models.Trained(models.train_clusterer(scheme, rows))
         self.n_clusters_ = models.cluster_count(self._trained.java)
         self.labels_ = models.clusters(self._trained.for_use(), rows)
         return self

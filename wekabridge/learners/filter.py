@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from typing import Any, Self
 
@@ -14,10 +15,12 @@ from wekabridge.bridge import filters, models
 from wekabridge.data import is_sparse
 from wekabridge.errors import SettingError
 from wekabridge.learners import inputs
-from wekabridge.learners.base import AnyScheme, Fitted
+from wekabridge.learners.base import AnyScheme, WekaEstimator
+
+_CHANGES_ROWS = re.compile(r"\.instance\.|\.Transpose\b")
 
 
-class WekaFilter(TransformerMixin, AnyScheme, Fitted):
+class WekaFilter(TransformerMixin, AnyScheme, WekaEstimator):
     """Any of Weka's filters. It learns from the rows given to `fit` and treats later rows as a test set.
 
     If y is given it is the last attribute and the class, as in the Explorer: floats make a numeric class,
@@ -76,11 +79,11 @@ class WekaFilter(TransformerMixin, AnyScheme, Fitted):
         target = None if y is None else inputs.any_target(y, features)
         trained, filtered = filters.train(scheme, self._training_rows(features, target, sample_weight))
         features, target, weights = _split(filtered)
-        self._trained, self._output_names = models.Trained(trained, scheme), list(features.columns)
+        self._trained, self._output_names = models.Trained(trained), list(features.columns)
         return features, target, weights
 
     def _require_same_rows(self) -> None:
-        if ".instance." in self.to_scheme():
+        if _CHANGES_ROWS.search(self.to_scheme()):
             raise SettingError(
                 f"{self.to_scheme().split()[0]} works on rows, and a transformer must keep X's rows in step "
                 "with y's. Call fit_resample, or put the filter in a FilteredClassifier."

@@ -14,6 +14,7 @@ import pandas as pd
 from sklearn.utils.validation import check_array, check_is_fitted, column_or_1d
 
 from wekabridge.data import Floats, as_frame, as_labels, label_text, require_columns
+from wekabridge.data.columns import kind_of, numbers_of
 from wekabridge.errors import DataError
 
 
@@ -72,7 +73,7 @@ def class_labels(y: Any, features: pd.DataFrame) -> pd.Series[Any]:
         known = column.dropna().to_numpy(dtype=float)
         if (known != np.round(known)).any():
             raise DataError(
-                "Unknown label type: y is continuous. Give class labels, or predict numbers with WekaRegressor."
+                "Unknown label type: y is continuous. Give class labels, or use WekaRegressor for numbers."
             )
     return as_labels(column)
 
@@ -109,7 +110,8 @@ def row_weights(sample_weight: Any, n_rows: int) -> Floats | None:
 def refuse_infinity(frame: pd.DataFrame) -> None:
     """One infinite cell makes a column's range infinite, and Weka then scales all its other cells to 0."""
     for name, column in frame.items():
-        if pd.api.types.is_float_dtype(column) and (count := np.isinf(column.array).sum()):
+        holds_floats = column.dtype.kind == "f" or (column.dtype == object and kind_of(column) == "numeric")
+        if holds_floats and (count := np.isinf(numbers_of(column)).sum()):
             raise DataError(
                 f"Column {name!r} holds infinity in {count} of its rows. "
                 "Make those missing with .replace([np.inf, -np.inf], np.nan), or cap them."
@@ -136,15 +138,18 @@ def warn_of_unseen(unseen: Mapping[str, int]) -> None:
 
 
 def _frame(X: Any) -> pd.DataFrame:
-    if not isinstance(X, pd.DataFrame):
-        if isinstance(X, list | tuple):  # NumPy would turn the numbers in rows of mixed types into text.
-            X = np.array(X, dtype=object)
-        X = check_array(X, dtype=None, accept_sparse=True, ensure_all_finite=False, input_name="X")
-    frame = as_frame(X).infer_objects()
-    if not frame.columns.is_unique:
-        repeated = frame.columns[frame.columns.duplicated()][0]
-        raise DataError(f"X has more than one column named {repeated!r}. Rename or drop one.")
-    return frame
+    if isinstance(X, pd.DataFrame):
+        return as_frame(X)
+    try:
+        checked = check_array(_typed_cells(X), dtype=None, accept_sparse=True, ensure_all_finite=False)
+    except ValueError as error:
+        raise DataError(f"X is not a table of rows and columns. {error}") from None
+    return as_frame(checked)
+
+
+def _typed_cells(values: Any) -> Any:
+    """Left to itself, NumPy would turn the numbers in a list of mixed types into text."""
+    return np.array(values, dtype=object) if isinstance(values, list | tuple) else values
 
 
 def _target(y: Any, features: pd.DataFrame) -> pd.Series[Any]:
@@ -154,7 +159,10 @@ def _target(y: Any, features: pd.DataFrame) -> pd.Series[Any]:
     if isinstance(y, pd.DataFrame) and y.shape[1] == 1:
         y = y.iloc[:, 0]
     if not isinstance(y, pd.Series | pd.Categorical):
-        y = column_or_1d(np.array(y, dtype=object) if isinstance(y, list | tuple) else y, warn=True)
+        try:
+            y = column_or_1d(_typed_cells(y), warn=True)
+        except ValueError as error:
+            raise DataError(str(error)) from None
     if len(y) != len(features):
         raise DataError(f"X has {len(features)} rows but y has {len(y)}; they must be the same.")
     column = pd.Series(y).infer_objects().set_axis(features.index)

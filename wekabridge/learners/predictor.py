@@ -19,7 +19,7 @@ class Predictor(Model):
     def _train(self, features: pd.DataFrame, target: pd.Series[Any], sample_weight: Any) -> None:
         scheme = self.to_scheme()
         rows = self._training_rows(features, target, sample_weight)
-        self._trained = models.Trained(models.train(scheme, rows), scheme)
+        self._trained = models.Trained(models.train(scheme, rows))
 
     def _update(self, features: pd.DataFrame, target: pd.Series[Any], sample_weight: Any) -> None:
         models.update(self._trained.java, self._rows(features, target, sample_weight))

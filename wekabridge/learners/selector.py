@@ -11,7 +11,7 @@ from sklearn.base import BaseEstimator
 from sklearn.feature_selection import SelectorMixin
 from sklearn.utils.validation import check_array, check_is_fitted
 
-from wekabridge.bridge import filters, schemes
+from wekabridge.bridge import filters, models, schemes
 from wekabridge.bridge.options import join
 from wekabridge.data import Bools
 from wekabridge.learners import inputs
@@ -85,19 +85,25 @@ class WekaSelector(TunableOptions, Selector, WekaEstimator):
 
     def fit(self, X: Any, y: Any) -> Self:
         """Select columns. Floats in y make a numeric class, and all else labels."""
-        vars(self).pop("support_", None)
+        self._forget()
         features = inputs.fit_features(self, X)
         rows = self._training_rows(features, inputs.any_target(y, features))
-        chosen, scores, self._report = filters.select(*self._parts(), rows)
+        selection, chosen, scores = filters.select(*self._parts(), rows)
+        self._trained = models.Trained(selection)
         self.selected_ = list(features.columns[chosen])
-        self.scores_ = pd.Series({features.columns[at]: score for at, score in scores.items()}) if scores else None
+        self.scores_ = (
+            pd.Series({features.columns[at]: score for at, score in scores.items()}) if scores else None
+        )
         self.support_ = np.isin(np.arange(features.shape[1]), chosen)
         return self
 
     def model_text(self) -> str:
         """The selection as the Explorer prints it."""
-        check_is_fitted(self, "support_")
-        return self._report
+        return filters.selection_text(self._fitted().java)
+
+    def to_weka(self) -> Any:
+        """The selection itself, as python-weka-wrapper3's `AttributeSelection`."""
+        return filters.wrapped_selection(self._fitted().java)
 
     def _parts(self) -> tuple[str, str]:
         evaluator = schemes.canonical(scheme_with(self.evaluator, self.evaluator_options), "evaluator")

@@ -12,9 +12,9 @@ _SCALINGS = ("normalize", "standardize", None)  # In the order of Weka's codes.
 class SMO(Classifier):
     """Weka's support vector machine, with Weka's defaults: linear, on inputs scaled to [0, 1].
 
-    The tanh kernel, ``class_weight`` and ``multiclass="one-vs-rest"`` are wekabridge's own, so Weka needs
+    The tanh kernel, ``balanced`` and ``multiclass="one-vs-rest"`` are wekabridge's own, so Weka needs
     wekabridge.jar on its class path to run such a scheme or model. MATLAB's `svmtrain` set-up is
-    ``SMO(kernel="tanh", scaling="standardize", class_weight="balanced", multiclass="one-vs-rest")``.
+    ``SMO(kernel="tanh", scaling="standardize", balanced=True, multiclass="one-vs-rest")``.
 
     Parameters
     ----------
@@ -32,8 +32,8 @@ class SMO(Classifier):
     omega, sigma : float
         PUK: the shape and width of Pearson's VII function.
     scaling : "normalize", "standardize" or None (-N)
-    class_weight : None or "balanced"
-        "balanced" multiplies C by N / (2 N_side) for the rows on each side of each machine.
+    balanced : bool
+        Multiply C by N / (2 N_side) for the rows on each side of each machine.
     multiclass : "pairwise" or "one-vs-rest"
         Pairs of classes vote, and the probabilities are vote shares. Against the rest, the highest
         decision value wins, and the probabilities are the softmax of those values.
@@ -66,7 +66,7 @@ class SMO(Classifier):
         omega: float = 1.0,
         sigma: float = 1.0,
         scaling: str | None = "normalize",
-        class_weight: str | None = None,
+        balanced: bool = False,
         multiclass: str = "pairwise",
         calibrator: Classifier | str | None = None,
         calibration_folds: int | None = None,
@@ -84,7 +84,7 @@ class SMO(Classifier):
         self.omega = omega
         self.sigma = sigma
         self.scaling = scaling
-        self.class_weight = class_weight
+        self.balanced = balanced
         self.multiclass = multiclass
         self.calibrator = calibrator
         self.calibration_folds = calibration_folds
@@ -95,12 +95,12 @@ class SMO(Classifier):
 
     def _scheme(self) -> str:
         extensions = {
-            "balance": choice("class_weight", self.class_weight, (None, "balanced")) is not None,
+            "balance": switch("balanced", self.balanced),
             "one-vs-rest": choice("multiclass", self.multiclass, ("pairwise", "one-vs-rest")) != "pairwise",
         }
         extended, calibrated = any(extensions.values()), self.calibrator is not None
         if extended and calibrated:
-            raise SettingError("A calibrator needs multiclass='pairwise' and class_weight=None.")
+            raise SettingError("A calibrator needs multiclass='pairwise' and balanced=False.")
         folds = self.calibration_folds
         options = {
             "C": positive("C", self.C),

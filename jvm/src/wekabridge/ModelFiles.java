@@ -2,10 +2,10 @@ package wekabridge;
 
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
-import java.io.EOFException;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.InvalidClassException;
 import java.io.ObjectInputFilter;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
@@ -23,14 +23,13 @@ public final class ModelFiles {
 
   /** The model and its header, which is null if the file has none. */
   public static Object[] read(byte[] content, boolean gzip, String allowed) throws Exception {
-    InputStream file = new ByteArrayInputStream(content);
-    try (ObjectInputStream stream = new Guarded(gzip ? new GZIPInputStream(file) : file, allowed)) {
+    byte[] plain = gzip ? new GZIPInputStream(new ByteArrayInputStream(content)).readAllBytes() : content;
+    InputStream source = new ByteArrayInputStream(plain);
+    try (ObjectInputStream stream = new Guarded(source, allowed)) {
       Object model = stream.readObject();
-      try {
-        return new Object[] {model, stream.readObject()};
-      } catch (EOFException noHeader) {
-        return new Object[] {model, null};
-      }
+      return new Object[] {model, source.available() > 0 ? stream.readObject() : null};
+    } catch (InvalidClassException error) {
+      throw error.getCause() instanceof SecurityException ? (SecurityException) error.getCause() : error;
     }
   }
 

@@ -34,9 +34,12 @@ public final class Schemes {
     }
   }
 
-  /** A new scheme. Options that it doesn't consume are an error, which not every scheme checks itself. */
-  public static Object create(String name, String[] options) throws Exception {
-    Object scheme = WekaPackageClassLoaderManager.forName(name).getConstructor().newInstance();
+  public static Object create(String name) throws Exception {
+    return WekaPackageClassLoaderManager.forName(name).getConstructor().newInstance();
+  }
+
+  /** Options that the scheme doesn't consume are an error, which not every scheme checks itself. */
+  public static Object configure(Object scheme, String[] options) throws Exception {
     if (scheme instanceof OptionHandler) ((OptionHandler) scheme).setOptions(options);
     String left = String.join(" ", withoutBlanks(options));
     if (!left.isEmpty()) throw new IllegalArgumentException("Illegal options: " + left);
