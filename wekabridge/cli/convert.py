@@ -12,6 +12,7 @@ from typer import Argument, Option
 
 from wekabridge.cli.options import Encoding, Json, Target
 from wekabridge.cli.output import print_json, print_notes
+from wekabridge.cli.saving import Force, require_free
 from wekabridge.errors import SettingError
 
 if TYPE_CHECKING:
@@ -34,10 +35,6 @@ Sheet = Annotated[str | None, Option(metavar="NAME", help="The sheet of a workbo
 Raw = Annotated[
     bool, Option("--raw", help="Keep every column and label of a published intrusion-detection file.")
 ]
-Force = Annotated[bool, Option("--force", help="Replace files that exist.")]
-
-# Formats that declare their types, so that a class of numbers is meant as one.
-TYPED_FORMATS = ("arff", "xrff")
 
 
 def convert(
@@ -70,7 +67,7 @@ def convert(
     from wekabridge.io.atomic import replacing
 
     jobs = _destinations(data, out, to)
-    require_free(list(jobs), data, force)
+    require_writable(list(jobs), data, force)
     options = reading_options(types, delimiter, decimal, header, sheet, raw)
     tables = io.read_together(list(jobs.values()), target=target, encoding=encoding, **options)
     notes = list(dict.fromkeys(note for table in tables for note in table.notes))
@@ -116,12 +113,12 @@ def reading_options(
     return {name: value for name, value in options.items() if value is not None}
 
 
-def require_free(outputs: Sequence[Path], inputs: Sequence[Path], force: bool) -> None:
+def require_writable(outputs: Sequence[Path], inputs: Sequence[Path], force: bool) -> None:
+    """Not even --force replaces an input."""
     for path in filter(Path.exists, outputs):
         if any(source.exists() and path.samefile(source) for source in inputs):
             raise SettingError(f"{path} is an input, and would be overwritten. Choose another --out.")
-        if not force:
-            raise SettingError(f"{path} exists. Choose another --out, or replace it with --force.")
+        require_free(path, force=force)
 
 
 def _destinations(sources: list[Path], out: Path | None, to: str | None) -> dict[Path, list[Path]]:
@@ -153,22 +150,27 @@ def _with_class_for_weka(
     import pandas as pd
 
     from wekabridge.data import columns
-    from wekabridge.data.classes import holds_labels
-    from wekabridge.io import combine, formats
+    from wekabridge.evaluation.target import is_regression
+    from wekabridge.io import combine
 
     target, names = tables[0].target, list(tables[0].frame.columns)
     notes = []
     y = pd.concat([table.y for table in tables])
-    declared = target in forced or any(formats.format_of(path) in TYPED_FORMATS for path in sources)
-    if not declared and columns.kind_of(y) == "numeric" and holds_labels(y):
-        labels = pd.CategoricalDtype(list(columns.labels_of(y)))
+    if (
+        target not in forced
+        and columns.kind_of(y) == "numeric"
+        and y.count()
+        and not is_regression(y, sources)
+    ):
         tables = [combine.with_types(table, {target: "nominal"}) for table in tables]
         for table in tables:
-            table.frame[target] = table.y.cat.set_categories(labels.categories)
+            table.frame[target] = table.y.cat.set_categories(columns.labels_of(y))
         notes.append(
             f"The class {target!r} is a few whole numbers, so it was made nominal. "
             "For regression, force its type to numeric."
         )
+    if target not in forced and columns.kind_of(y) == "string":
+        notes.append(f"The class {target!r} is free text, which Weka can't predict. Is --target needed?")
     if names[-1] != target:
         names.remove(target)
         tables = [replace(table, frame=table.frame[[*names, target]]) for table in tables]

@@ -5,9 +5,10 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from wekabridge.cli.convert import Force, require_free
+from wekabridge.cli.convert import require_writable
 from wekabridge.cli.options import Json, Seed
 from wekabridge.cli.output import print_json, print_notes, print_table
+from wekabridge.cli.saving import Force
 from wekabridge.errors import SettingError
 
 
@@ -49,7 +50,7 @@ def datasets(
         return
     split = split or ("all" if download and not out else "train")
     if out:
-        require_free([out], files(name, "all", data_dir), force)
+        require_writable([out], files(name, "all", data_dir), force)
     data = load(
         name,
         split,

@@ -68,9 +68,9 @@ def class_balance(data: Dataset) -> dict[str, int] | None:
     import numpy as np
 
     from wekabridge.data import columns
-    from wekabridge.data.classes import holds_labels
+    from wekabridge.evaluation.target import is_regression
 
-    if not holds_labels(data.y):
+    if columns.kind_of(data.y) not in ("nominal", "numeric") or is_regression(data.y):
         return None
     labels = columns.labels_of(data.y)
     codes, _ = columns.label_codes(data.y, {label: code for code, label in enumerate(labels)})

@@ -35,17 +35,17 @@ def data_folder(data_dir: Folder) -> Path:
 
 def home_of(source: Source, folder: Path) -> Path:
     """Where a set's files belong in or under `folder`."""
-    is_own = simplified(folder.name) == simplified(source.name)
-    return (
-        folder if is_own or any(_find(file.name, [folder]) for file in source.files) else folder / source.name
-    )
+    if simplified(folder.name) == simplified(source.name) or any(
+        _find(f.name, [folder]) for f in source.files
+    ):
+        return folder
+    return next(iter(_own_folders(source, folder)), folder / source.name)
 
 
 def at_hand(source: Source, split: str, folder: Path) -> dict[Path, File | None]:
     """Each file that is there, with the published file that it is a copy of; None for a stand-in."""
     wanted = source.files_of(split)
-    own = [path for path in sorted(folder.glob("*")) if simplified(path.name) == simplified(source.name)]
-    places = [place / inner for place in (folder, *own) for inner in UNPACKED]
+    places = [place / inner for place in (folder, *_own_folders(source, folder)) for inner in UNPACKED]
     found: dict[File, Path] = {}
     for file in source.files:
         if path := _find(file.name, places):
@@ -64,6 +64,10 @@ def checksum(path: Path) -> str:
         while block := file.read(1 << 20):
             digest.update(block)
     return digest.hexdigest()
+
+
+def _own_folders(source: Source, folder: Path) -> list[Path]:
+    return [path for path in sorted(folder.glob("*/")) if simplified(path.name) == simplified(source.name)]
 
 
 def _find(name: str, places: list[Path]) -> Path | None:

@@ -12,6 +12,7 @@ import pandas as pd
 
 from wekabridge.data import Dataset, columns, label_text
 from wekabridge.errors import DataError
+from wekabridge.io.delimited.labels import loosely
 from wekabridge.io.delimited.numbers import is_missing, is_number
 from wekabridge.io.delimited.spelling import guarded
 from wekabridge.io.delimited.table import Options, read_table
@@ -108,14 +109,14 @@ def spelled_values(column: pd.Series[Any]) -> list[str]:
 
 
 def _looks_like_data(text: str) -> bool:
-    return is_missing(text) or is_number(text)
+    return is_missing(text) or is_number(text) or text[0].isdigit()
 
 
 def _spelled_labels(column: pd.Series[Any], *, alone: bool) -> np.ndarray[Any, Any]:
-    """Labels that look like numbers or gaps put their whole column in quotes, which marks it as text."""
+    """Labels that look like numbers, gaps or each other put their whole column in quotes, which marks it as text."""
     codes, values = columns.distinct_values(column)
     texts = list(map(label_text, values))
-    quote = alone or any(map(_looks_like_data, texts))
+    quote = alone or any(map(_looks_like_data, texts)) or len(set(map(loosely, texts))) < len(texts)
     return np.array([*(_spelled(text, quote=quote) for text in texts), ""], dtype=object)[codes]
 
 

@@ -18,9 +18,12 @@ import pandas as pd
 from wekabridge.data import Dataset, columns, label_text
 from wekabridge.errors import DataError, SettingError, WekaBridgeError
 from wekabridge.io.csv import relation_of, require_flat, spelled_values
+from wekabridge.io.delimited.numbers import proven_mark
 from wekabridge.io.delimited.spelling import guarded, unguarded
 from wekabridge.io.delimited.table import Options, read_table
 from wekabridge.io.source import check_size, open_binary
+
+Cells = list[list[Any]]
 
 MAX_ROWS, MAX_COLUMNS, MAX_CELL_CHARACTERS = 1_048_576, 16_384, 32_767
 
@@ -46,7 +49,7 @@ def read_excel(
         with warnings.catch_warnings(
             action="ignore"
         ):  # openpyxl warns of styles and extensions that it skips.
-            text, notes = _sheet_text(content, sheet)
+            rows, notes = _sheet_rows(content, sheet)
     except (WekaBridgeError, MemoryError):
         raise
     except (
@@ -56,7 +59,10 @@ def read_excel(
             f"{path} can't be read as an .xlsx workbook ({error}). If it is an older .xls file or has a "
             "password, save it again from Excel as .xlsx or CSV."
         ) from None
-    options = Options(types or {}, target, ",", decimal, header, layout, keep)
+    decimal = decimal or ("," if proven_mark(_typed_in(rows)) == "," else None)
+    delimiter = ";" if decimal == "," else ","
+    text = _as_text(rows, delimiter, decimal or ".")
+    options = Options(types or {}, target, delimiter, decimal, header, layout, keep)
     data = read_table(lambda: io.StringIO(text, newline=None), relation_of(path), options)
     data.notes[:0] = notes
     return data
@@ -96,12 +102,12 @@ def _require_openpyxl() -> None:
         raise SettingError("Excel files need openpyxl. Install it with: pip install 'wekabridge[excel]'")
 
 
-def _sheet_text(content: io.BytesIO, name: str | None) -> tuple[str, list[str]]:
+def _sheet_rows(content: io.BytesIO, name: str | None) -> tuple[Cells, list[str]]:
     import openpyxl
 
     with closing(openpyxl.load_workbook(content, read_only=True, data_only=True)) as book:
         sheet, notes = _chosen_sheet(book, name)
-        rows = [list(map(_cell_text, row)) for row in _rows(sheet)]
+        rows = [list(map(_value, row)) for row in _rows(sheet)]
     if any(None in row for row in rows):
         # A formula that no spreadsheet has calculated yet has no value, and would pass for a missing one.
         with closing(openpyxl.load_workbook(content, read_only=True)) as book:
@@ -112,10 +118,27 @@ def _sheet_text(content: io.BytesIO, name: str | None) -> tuple[str, list[str]]:
                             f"line {line}: the formula in {formula.coordinate} has no value yet. "
                             "Open the workbook in a spreadsheet and save it."
                         )
-    width = max((at + 1 for row in rows for at, text in enumerate(row) if text), default=0)
+    return rows, notes
+
+
+def _typed_in(rows: Cells) -> set[str]:
+    """Only numbers that are stored as text depend on a decimal mark."""
+    return {value for row in rows for value in row if isinstance(value, str)}
+
+
+def _as_text(rows: Cells, delimiter: str, decimal: str) -> str:
+    def spelled(value: Any) -> str:
+        if isinstance(value, float):
+            return repr(value).removesuffix(".0").replace(".", decimal)
+        return "" if value is None else str(value).upper() if isinstance(value, bool) else str(value)
+
+    width = max(
+        (at + 1 for row in rows for at, value in enumerate(row) if value not in (None, "")), default=0
+    )
     text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows((row + [""] * width)[:width] for row in rows)
-    return text.getvalue(), notes
+    writer = csv.writer(text, delimiter=delimiter, lineterminator="\n")
+    writer.writerows(map(spelled, (row + [None] * width)[:width]) for row in rows)
+    return text.getvalue()
 
 
 def _rows(sheet: Any) -> Iterator[Sequence[Any]]:
@@ -149,15 +172,10 @@ def _chosen_sheet(book: Any, name: str | None) -> tuple[Any, list[str]]:
     return tables[0], [f"Read the sheet {tables[0].title!r}."] if len(book.worksheets) > 1 else []
 
 
-def _cell_text(cell: Any) -> str | None:
-    value = cell.value
-    if value is None:
-        return "" if cell.data_type == "str" else None  # A formula whose result is the empty text.
-    if isinstance(value, bool):
-        return str(value).upper()
-    if isinstance(value, float):
-        return label_text(value) if abs(value) < 1e16 else repr(value)
-    return str(value.total_seconds() if isinstance(value, timedelta) else value)
+def _value(cell: Any) -> Any:
+    if cell.value is None and cell.data_type == "str":  # A formula whose result is the empty text.
+        return ""
+    return cell.value.total_seconds() if isinstance(cell.value, timedelta) else cell.value
 
 
 def _stored(column: pd.Series[Any]) -> list[tuple[Any, str] | None]:

@@ -8,7 +8,7 @@ from dataclasses import replace
 from itertools import islice
 
 from wekabridge.errors import DataError
-from wekabridge.io.delimited.numbers import NumberStyle, is_number, readings
+from wekabridge.io.delimited.numbers import NumberStyle, is_number, proven_mark
 from wekabridge.io.delimited.rows import Dialect, Opener, Row, blocks
 from wekabridge.io.source import MAX_COLUMNS
 
@@ -65,12 +65,10 @@ def usual_width(rows: list[Row]) -> int:
 def find_number_style(rows: list[Row], dialect: Dialect, decimal: str | None) -> NumberStyle:
     if decimal:
         return NumberStyle(decimal, decimal, given=True)
-    marked = {cell.text for row in rows for cell in row.cells if "." in cell.text or "," in cell.text}
-    proofs = Counter(next(iter(found)) for found in map(readings, marked) if len(found) == 1)
-    if proofs["."] != proofs[","]:
-        proven = proofs.most_common(1)[0][0]
-        # A column of quoted lists such as "1,2" must not change what 1.234 means in a comma-separated file.
-        return NumberStyle(proven, "." if proofs["."] and dialect.delimiter == "," else proven)
+    # A bare 1.5 between commas settles it, however many quoted lists such as "1,2" there are.
+    bare = {cell.text for row in rows for cell in row.cells if not cell.quoted and dialect.delimiter == ","}
+    if proven := proven_mark(bare) or proven_mark({cell.text for row in rows for cell in row.cells}):
+        return NumberStyle(proven, proven)
     # Semicolons are the custom where 1.234 is over a thousand.
     return NumberStyle(None, "" if dialect.delimiter == ";" else ".")
 

@@ -124,6 +124,12 @@ def _holds_names(row: Row, below: list[Row], numeric: list[int]) -> bool:
     if lead > 0:
         return True
     if lead == 0:
+        if (
+            numeric
+            and all(is_missing(row.cells[at].text) for at in numeric)
+            and not any(cell.quoted for cell in row.cells)
+        ):
+            return False
         return recurring <= len(words) / 2
     return not recurring and _counts_up(row, numeric) and not _counts_up(below[0], numeric, evenly=True)
 

@@ -2,6 +2,8 @@
 
 import math
 import re
+from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 # Other programs' words for "no value". They mean that among numbers and dates, but are labels among labels.
@@ -26,7 +28,7 @@ DRESSED = re.compile(r"([-+]?)([$€£¥₹]?)\s?([-+]?)([0-9.,][0-9.,'\u2019\se
 class NumberStyle:
     """What is known of a file's decimal mark.
 
-    `decimal` is the mark that the user `gave` or that the first rows prove. `assumed` is the one to take
+    `decimal` is the mark that the user has `given` or that the first rows prove. `assumed` is the one to take
     for granted in cells such as 1.234, if any.
     """
 
@@ -73,6 +75,13 @@ def readings(text: str) -> dict[str, float]:
 
 def is_number(text: str) -> bool:
     return bool(readings(text))
+
+
+def proven_mark(texts: Iterable[str]) -> str | None:
+    """The decimal mark of most cells that can be read in one way only."""
+    found = (readings(text) for text in texts if "." in text or "," in text)
+    proofs = Counter(next(iter(own)) for own in found if len(own) == 1)
+    return None if proofs["."] == proofs[","] else proofs.most_common(1)[0][0]
 
 
 def unit_of(text: str) -> str:

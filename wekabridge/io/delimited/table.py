@@ -11,7 +11,8 @@ import pandas as pd
 from wekabridge.data import Dataset, require_columns
 from wekabridge.errors import SettingError
 from wekabridge.io import layouts
-from wekabridge.io.delimited.cells import TextColumn
+from wekabridge.io.delimited.cells import typed_values
+from wekabridge.io.delimited.column import TextColumn
 from wekabridge.io.delimited.dialect import find_dialect, find_number_style, first_rows
 from wekabridge.io.delimited.header import Top, column_names, split_top
 from wekabridge.io.delimited.numbers import NumberStyle, plain_number
@@ -68,7 +69,9 @@ def read_table(opener: Opener, relation: str, options: Options) -> Dataset:
     for at, name in enumerate(names):
         column = scanned.columns.pop(at)
         if isinstance(column, Texts):
-            columns[name] = TextColumn(name, column, scanned.lines, style, notes).values(types.get(name))
+            columns[name] = typed_values(
+                TextColumn(name, column, scanned.lines, notes), types.get(name), style
+            )
         else:
             columns[name] = column
         if name not in types and isinstance(columns[name], np.ndarray):
