@@ -17,9 +17,9 @@ def run(small=False):
 
 def prediction(n_rows):
     data = wb.datasets.synthetic_flows(n_rows, seed=0)
-    X = finite(data.X)
+    X = data.X
     tree = wb.WekaClassifier("J48").fit(X, data.y)
-    instances, theirs = wb.to_instances(X.assign(**{data.target: data.y})), tree.to_weka()
+    instances, theirs = wb.to_instances(data), tree.to_weka()
 
     # Our time includes copying the frame to Java; the peer's rows are there already.
     our_seconds, ours = timed(lambda: tree.predict_proba(X), repeats=5)
@@ -37,8 +37,8 @@ def prediction(n_rows):
 
 def fitting(n_rows):
     data = wb.datasets.synthetic_flows(n_rows, seed=0)
-    X = finite(data.X)
-    instances = wb.to_instances(X.assign(**{data.target: data.y}))
+    X = data.X
+    instances = wb.to_instances(data)
     network = wb.MultilayerPerceptron(hidden_layers=16, epochs=20)
     options = CommandLine.parse(network.to_scheme())
 
@@ -57,7 +57,3 @@ def fitting(n_rows):
         target=1 / 1.05,
         same_answers=network.model_text() == str(turns[-1][1][1]),
     )
-
-
-def finite(frame):
-    return frame.replace([np.inf, -np.inf], np.nan)

@@ -25,7 +25,8 @@ def test_columns_and_categories_are_matched_by_name(bayes):
         :, ::-1
     ]
     np.testing.assert_array_equal(bayes.predict_proba(reordered), bayes.predict_proba(X))
-    np.testing.assert_array_equal(bayes.predict_proba(X.to_numpy()), bayes.predict_proba(X))
+    with pytest.warns(UserWarning, match="matched by position"):
+        np.testing.assert_array_equal(bayes.predict_proba(X.to_numpy()), bayes.predict_proba(X))
 
 
 def test_a_missing_column_is_named(bayes):

@@ -15,6 +15,11 @@ Option: TypeAlias = tuple[str, str | None]  # A flag such as "-C", and its value
 
 MAX_NESTING = 30
 _FLAG = re.compile(r"-(?!Infinity$)[A-Za-z][\w-]*")
+_PASTING_FAULTS = {
+    r'[^\s\\"]""': "Its inner quotes lost their backslashes: in Python, paste it into a raw string.",
+    r"[\u00a0\u2010-\u201f\u2212]": "It holds typographic dashes, quotes or spaces: type plain ones.",
+    r"\s'": "Weka groups words with double quotes, not single ones.",
+}
 
 
 @dataclass(frozen=True)
@@ -63,6 +68,11 @@ class CommandLine:
 
     def __str__(self) -> str:
         return join([self.name, *self.words])
+
+
+def pasting_advice(scheme: str) -> str:
+    """For a scheme that was refused, what may have happened to it on its way from a paper or the Explorer."""
+    return "".join(f" {advice}" for pattern, advice in _PASTING_FAULTS.items() if re.search(pattern, scheme))
 
 
 @java_call

@@ -14,7 +14,7 @@ from wekabridge.bridge import catalogue
 from wekabridge.bridge.backend import java_class, strings, to_list
 from wekabridge.bridge.catalogue import Role, short_name
 from wekabridge.bridge.jvm import java_call
-from wekabridge.bridge.options import CommandLine, Option
+from wekabridge.bridge.options import CommandLine, Option, pasting_advice
 from wekabridge.errors import SettingError, WekaError
 
 _FLOAT32_PRECISION = 1e-6  # Some schemes, J48 among them, keep their numbers as floats.
@@ -59,7 +59,10 @@ def describe(class_name: str) -> tuple[str, list[tuple[str, str]]]:
 @functools.lru_cache(maxsize=1024)
 @java_call
 def _checked(scheme: str, role: Role) -> _Checked:
-    return _check(CommandLine.parse(scheme), role)
+    try:
+        return _check(CommandLine.parse(scheme), role)
+    except SettingError as error:
+        raise SettingError(f"{error}{pasting_advice(scheme)}") from None
 
 
 def _check(given: CommandLine, role: Role | None) -> _Checked:
@@ -74,7 +77,9 @@ def _check(given: CommandLine, role: Role | None) -> _Checked:
             fully_reported &= bool(reported)
         elif reported or not _is_unreported_default((flag, value), line):
             option = flag if value is None else f"{flag} {value}"
-            instead = f" and uses {flag} {reported[0]}" if reported and reported[0] else ""
+            instead = (
+                f" and uses {flag} {reported[0]}" if reported and reported[0] not in (None, "", value) else ""
+            )
             raise SettingError(
                 f"{short_name(line.name)} ignores {option}{instead}: it is out of range, or other options "
                 f"rule it out. {_where_to_look(line)}"

@@ -44,7 +44,7 @@ class WekaEstimator(BaseEstimator):
 
     def count_unseen(self, X: Any) -> dict[str, int]:
         """By column, the cells of X whose category training never saw. Weka gets them as missing."""
-        return self._encode(inputs.known_features(self, X)).unseen
+        return self._encode(inputs.matched_features(self, X)).unseen
 
     def _scheme(self) -> str:
         raise NotImplementedError
@@ -62,7 +62,8 @@ class WekaEstimator(BaseEstimator):
         self, features: pd.DataFrame, target: pd.Series[Any] | None = None, sample_weight: Any = None
     ) -> Any:
         table = self._encode(features, target)
-        if not table.is_sparse and np.isinf(table.values).any():  # Spelt out, in a column of text.
+        cells: Any = table.values
+        if np.isinf(cells.data if table.is_sparse else cells).any():
             inputs.refuse_infinity(table.to_frame())
         inputs.warn_of_unseen(table.unseen)
         table.weights = self._weights(sample_weight, len(features))
@@ -96,7 +97,8 @@ class WekaEstimator(BaseEstimator):
 
     def _forget(self) -> None:
         """A fit that fails must not leave the last model behind a new header."""
-        vars(self).pop("_trained", None)
+        if self.__sklearn_is_fitted__():
+            del self._trained
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "_trained")

@@ -40,14 +40,14 @@ class Classifier(ClassifierMixin, Predictor):
         self._set_labels(labels.cat.categories, labels.cat.remove_unused_categories().cat.categories)
         return self
 
-    @available_if(Predictor._can_update)
+    @available_if(Predictor._can_update)  # type: ignore[untyped-decorator]
     def partial_fit(self, X: Any, y: Any, classes: Any = None, sample_weight: Any = None) -> Self:
         """Learn from more rows; only schemes that Weka can update have this method.
 
         The first call fixes the header, so it needs every label: in `classes`, or as y's categories.
         """
         first = not self.__sklearn_is_fitted__()
-        features = inputs.fit_features(self, X) if first else inputs.known_features(self, X)
+        features = inputs.fit_features(self, X) if first else inputs.matched_features(self, X)
         labels = inputs.class_labels(y, features)
         if first and classes is None and not isinstance(getattr(y, "dtype", None), pd.CategoricalDtype):
             raise DataError("classes must be passed on the first call to partial_fit.")

@@ -44,4 +44,4 @@ class WekaClusterer(ClusterMixin, AnyScheme, Model):
 
     def predict(self, X: Any) -> Ints:
         """The cluster of each row."""
-        return models.clusters(self._fitted().for_use(), self._rows(inputs.known_features(self, X)))
+        return models.clusters(self._fitted().for_use(), self._rows(inputs.matched_features(self, X)))

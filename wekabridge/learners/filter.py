@@ -54,7 +54,7 @@ class WekaFilter(TransformerMixin, AnyScheme, WekaEstimator):
         """Filter new rows."""
         trained = self._fitted()
         self._require_same_rows()
-        rows = self._rows(inputs.known_features(self, X))
+        rows = self._rows(inputs.matched_features(self, X))
         return self._like(X, _split(filters.apply(trained.for_use(), rows))[0])
 
     def fit_resample(self, X: Any, y: Any = None, sample_weight: Any = None) -> tuple[Any, ...]:
@@ -95,7 +95,8 @@ class WekaFilter(TransformerMixin, AnyScheme, WekaEstimator):
             return filtered.set_axis(X.index)
         if not all(map(pd.api.types.is_float_dtype, filtered.dtypes)):
             return filtered
-        return filtered.sparse.to_coo().tocsr() if is_sparse(filtered) else filtered.to_numpy()
+        columns: Any = filtered
+        return columns.sparse.to_coo().tocsr() if is_sparse(filtered) else filtered.to_numpy()
 
 
 def _split(instances: Any) -> tuple[pd.DataFrame, pd.Series[Any] | None, Any]:

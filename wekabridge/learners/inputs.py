@@ -30,8 +30,7 @@ def fit_features(estimator: Any, X: Any) -> pd.DataFrame:
             f"X has {frame.shape[0]} rows and {frame.shape[1]} columns; it needs at least one of each."
         )
     refuse_infinity(frame)
-    named = isinstance(X, pd.DataFrame) and all(isinstance(name, str) for name in X.columns)
-    record_features(estimator, list(frame.columns), named)
+    record_features(estimator, list(frame.columns), _has_names(X))
     return frame
 
 
@@ -45,25 +44,30 @@ def record_features(estimator: Any, names: list[str], named: bool) -> None:
 
 
 def known_features(estimator: Any, X: Any) -> pd.DataFrame:
-    """The columns that `fit_features` saw, in that order: by name where both have names, else by position."""
-    check_is_fitted(estimator, "n_features_in_")
-    frame, names = _frame(X), estimator._input_names
-    named = isinstance(X, pd.DataFrame) and (
-        set(names) <= set(frame.columns)
-        or (hasattr(estimator, "feature_names_in_") and any(isinstance(name, str) for name in X.columns))
-    )
-    if named:
-        require_columns(names, frame.columns)
-        frame = frame[names]
-    elif frame.shape[1] == len(names):
-        frame = frame.set_axis(names, axis="columns")
-    else:
-        raise DataError(
-            f"X has {frame.shape[1]} features, but {type(estimator).__name__} is expecting {len(names)} "
-            "features as input."
-        )
+    """`matched_features`, with infinity refused."""
+    frame = matched_features(estimator, X)
     refuse_infinity(frame)
     return frame
+
+
+def matched_features(estimator: Any, X: Any) -> pd.DataFrame:
+    """The columns that `fit_features` saw, in that order: by name where both have names, else by position."""
+    check_is_fitted(estimator, "n_features_in_")
+    frame, names, owner = _frame(X), estimator._input_names, type(estimator).__name__
+    had_names, has_names = hasattr(estimator, "feature_names_in_"), _has_names(X)
+    if (had_names and has_names) or (isinstance(X, pd.DataFrame) and frame.columns.isin(names).any()):
+        require_columns(names, frame.columns)
+        return frame if list(frame.columns) == names else frame[names]
+    if frame.shape[1] != len(names):
+        raise DataError(
+            f"X has {frame.shape[1]} features, but {owner} is expecting {len(names)} features as input."
+        )
+    if had_names or has_names:
+        side = f"X does not have valid feature names, but {owner} was fitted with them"
+        if has_names:
+            side = f"X has feature names, but {owner} was fitted without them"
+        warnings.warn(f"{side}, so columns are matched by position.", stacklevel=2)
+    return frame.set_axis(names, axis="columns")
 
 
 def class_labels(y: Any, features: pd.DataFrame) -> pd.Series[Any]:
@@ -135,6 +139,10 @@ def warn_of_unseen(unseen: Mapping[str, int]) -> None:
         counts = ", ".join(f"{count} in {name!r}" for name, count in unseen.items())
         message = f"Cells with a category that training never saw were treated as missing: {counts}."
         warnings.warn(message, UnseenCategoryWarning, stacklevel=2)
+
+
+def _has_names(X: Any) -> bool:
+    return isinstance(X, pd.DataFrame) and all(isinstance(name, str) for name in X.columns)
 
 
 def _frame(X: Any) -> pd.DataFrame:

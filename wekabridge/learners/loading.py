@@ -68,7 +68,8 @@ def _typed(labels: tuple[str, ...], relation: str) -> pd.Index:
     if noted is None:
         return pd.Index(labels)
     text = np.array(labels)
-    return pd.Index(text == "True" if noted[1] == "bool" else text.astype(noted[1]))
+    typed: pd.Index = pd.Index(text == "True" if noted[1] == "bool" else text.astype(noted[1]))
+    return typed
 
 
 def _record_features(estimator: Any, schema: Schema, class_index: int) -> None:

@@ -26,7 +26,7 @@ class Predictor(Model):
 
     def _distributions(self, X: Any) -> Floats:
         trained = self._fitted()
-        return models.distributions(trained.for_use(), self._rows(inputs.known_features(self, X)))
+        return models.distributions(trained.for_use(), self._rows(inputs.matched_features(self, X)))
 
     def _can_update(self) -> bool:
         try:

@@ -32,12 +32,12 @@ class WekaRegressor(RegressorMixin, AnyScheme, Predictor):
         self._train(features, inputs.numeric_target(y, features), sample_weight)
         return self
 
-    @available_if(Predictor._can_update)
+    @available_if(Predictor._can_update)  # type: ignore[untyped-decorator]
     def partial_fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Learn from more rows; only schemes that Weka can update have this method."""
         if not self.__sklearn_is_fitted__():
             return self.fit(X, y, sample_weight)
-        features = inputs.known_features(self, X)
+        features = inputs.matched_features(self, X)
         self._update(features, inputs.numeric_target(y, features), sample_weight)
         return self
 

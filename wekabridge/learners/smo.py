@@ -118,7 +118,7 @@ class SMO(Classifier):
 
     def _kernel(self) -> str:
         gamma = None if self.gamma is None else positive("gamma", self.gamma)
-        kernels = {
+        kernels: dict[str, tuple[str, dict[str, float | None]]] = {
             "polynomial": (
                 f"{_PACKAGE}.PolyKernel",
                 {"E": positive("degree", self.degree), "L": switch("lower_order", self.lower_order)},
