@@ -100,6 +100,16 @@ def test_java_is_found_behind_a_shim_and_an_old_one_is_passed_over(tmp_path, mon
         locate.find_java()
 
 
+def test_numpy_keeps_its_stack(run):
+    script = """
+        import numpy as np
+        jvm.start()
+        java_class("java.lang.Object")()
+        print(np.linalg.solve(np.eye(300) + 1, np.full(300, 301.0)).mean().round(6))
+    """
+    assert run(script, OPENBLAS_NUM_THREADS=2) == "1.0"
+
+
 def test_a_full_heap_gives_the_limit_and_the_remedy(run):
     script = """
         import pytest

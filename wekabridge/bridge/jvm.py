@@ -21,6 +21,12 @@ __all__ = [
 P = ParamSpec("P")
 T = TypeVar("T")
 
+_AS_A_GUEST = (
+    "-Djava.awt.headless=true",
+    "-Xrs",  # Ctrl-C and the other signals are Python's.
+    "-Xss16m",  # Java fences Python's main stack at this depth. LAPACK would crash at the default.
+)
+
 _start_lock = threading.Lock()
 _owner: int | None = None  # The process in which the JVM became ready.
 
@@ -118,8 +124,7 @@ def _launch() -> None:
     if os.getenv(settings.HEAP) or settings.extra_options():
         locate.examine(java.executable, *options)  # A JVM that can't meet them would end this whole process.
     try:
-        # -Xrs leaves Ctrl-C and the other signals to Python.
-        backend.start(java.home, jars, [*options, "-Xrs", "-Djava.awt.headless=true"])
+        backend.start(java.home, jars, [*_AS_A_GUEST, *options])
     except (OSError, RuntimeError) as error:
         raise JavaError(f"The JVM in {java.home} did not start: {error}") from None
     java_class("wekabridge.Lifecycle").divertPrints(settings.is_verbose())

@@ -52,6 +52,9 @@ def _declarations(schema: Schema) -> Iterator[str]:
         name, kind = quote(attribute.name), str(attribute.kind)
         if kind == "nominal":
             kind = "{" + ",".join(map(quote, attribute.labels)) + "}"
+            if name != attribute.name:
+                # liac-arff ends a quoted name at the line's last quote that a space follows.
+                kind = re.sub(r"""(?<=['"]) """, r"\\040", kind)
         elif attribute.date_format:
             kind = f"date {quote(attribute.date_format)}"
         weight = "" if attribute.weight == 1 else f" {{{float(attribute.weight)!r}}}"

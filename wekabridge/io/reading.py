@@ -35,9 +35,10 @@ def read(
     "date:%d/%m/%Y". Other `options` go to the reader
     of delimited text or Excel.
 
-    >>> path = getfixture("tmp_path") / "plots.csv"
-    >>> _ = path.write_text("depth,soil\\n1.5,2\\n0.5,1\\n")
-    >>> read(path, types={"soil": "nominal"}).y.tolist()
+    >>> import tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     _ = Path(folder, "plots.csv").write_text("depth,soil\\n1.5,2\\n0.5,1\\n")
+    ...     read(f"{folder}/plots.csv", types={"soil": "nominal"}).y.tolist()
     ['2', '1']
     """
     return read_together([source], target=target, encoding=encoding, types=types, **options)[0]

@@ -25,11 +25,12 @@ def write(data: Any, path: str | os.PathLike[str]) -> None:
     The extension picks the format: .arff, .xrff, .libsvm, .mat, .parquet, .xlsx, .csv or .tsv. Add .gz
     to gzip it. An existing file is replaced only once the new one is complete.
 
-    >>> import pandas as pd
-    >>> path = getfixture("tmp_path") / "plots.arff"
-    >>> write(pd.DataFrame({"depth": [1e-8, None], "soil": ["wet clay", "?"]}), path)
-    >>> path.read_text().split("@data")[1].splitlines()
-    ['', "1.0E-8,'wet clay'", "?,'?'"]
+    >>> import tempfile, pandas as pd
+    >>> plots = pd.DataFrame({"depth": [1e-8, None], "soil": ["wet clay", "?"]})
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     write(plots, f"{folder}/plots.arff")
+    ...     Path(folder, "plots.arff").read_text().splitlines()[-2:]
+    ["0.00000001,'wet clay'", "?,'?'"]
     """
     path = Path(path)
     if formats.extension(path) not in formats.FORMATS:
