@@ -31,7 +31,7 @@ def test_the_defaults_clearly_beat_random_search(problem):
     for search in (GA(), GOA(), PSO(), ACO()):
         scores = best_scores(search, problem, seeds=5)
         assert (scores > by_chance).all(), search
-        assert scores.mean() > by_chance.mean() + by_chance.std(), search
+        assert (scores - by_chance).mean() > 0.04, search
 
 
 @pytest.mark.parametrize(("search", "direction"), [(Forward(), "forward"), (Backward(), "backward")])
