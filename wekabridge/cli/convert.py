@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from contextlib import ExitStack
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -153,7 +152,7 @@ def _with_class_for_weka(
     from wekabridge.evaluation.target import is_regression
     from wekabridge.io import combine
 
-    target, names = tables[0].target, list(tables[0].frame.columns)
+    target = tables[0].target
     notes = []
     y = pd.concat([table.y for table in tables])
     if (
@@ -171,9 +170,8 @@ def _with_class_for_weka(
         )
     if target not in forced and columns.kind_of(y) == "string":
         notes.append(f"The class {target!r} is free text, which Weka can't predict. Is --target needed?")
-    if names[-1] != target:
-        names.remove(target)
-        tables = [replace(table, frame=table.frame[[*names, target]]) for table in tables]
+    if tables[0].frame.columns[-1] != target:
+        tables = [table.with_class_last() for table in tables]
         notes.append(f"Moved the class {target!r} to the last column, where Weka expects it.")
     return tables, notes
 

@@ -11,11 +11,11 @@ import numpy as np
 import pandas as pd
 
 from wekabridge.data import Dataset, columns, label_text
-from wekabridge.errors import DataError
 from wekabridge.io.delimited.labels import loosely
 from wekabridge.io.delimited.numbers import is_missing, is_number
 from wekabridge.io.delimited.spelling import guarded
 from wekabridge.io.delimited.table import Options, read_table
+from wekabridge.io.formats import relation_of, require_flat
 from wekabridge.io.source import open_text
 
 CELLS_PER_WRITE = 500_000
@@ -51,10 +51,6 @@ def read_csv(
     return read_table(lambda: open_text(path, encoding), relation_of(path), options)
 
 
-def relation_of(path: Path) -> str:
-    return Path(path.name.removesuffix(".gz")).stem
-
-
 def write_csv(data: Dataset, path: Path) -> None:
     """Write UTF-8 text, with tabs if the name ends in .tsv. Text that a spreadsheet would run gets an apostrophe."""
     require_flat(data, "CSV")
@@ -81,17 +77,6 @@ def write_csv(data: Dataset, path: Path) -> None:
             file.writelines(
                 f"{'' if any(row) else '?'}{delimiter.join(row)}\n" for row in zip(*cells, strict=True)
             )
-
-
-def require_flat(data: Dataset, format_name: str) -> None:
-    """Refuse what a plain grid of cells would lose."""
-    for name, column in data.frame.items():
-        if column.dtype == object and columns.kind_of(column) == "relational":
-            raise DataError(f"Column {name!r} holds tables, which {format_name} can't. Write ARFF instead.")
-    if (data.weights != 1).any():
-        raise DataError(
-            f"The rows have weights, which {format_name} can't hold. Write ARFF, or write the Dataset's .frame."
-        )
 
 
 def spelled_values(column: pd.Series[Any]) -> list[str]:

@@ -17,10 +17,11 @@ import pandas as pd
 
 from wekabridge.data import Dataset, columns, label_text
 from wekabridge.errors import DataError, SettingError, WekaBridgeError
-from wekabridge.io.csv import relation_of, require_flat, spelled_values
+from wekabridge.io.csv import spelled_values
 from wekabridge.io.delimited.numbers import proven_mark
 from wekabridge.io.delimited.spelling import guarded, unguarded
 from wekabridge.io.delimited.table import Options, read_table
+from wekabridge.io.formats import relation_of, require_flat
 from wekabridge.io.source import check_size, open_binary
 
 Cells = list[list[Any]]

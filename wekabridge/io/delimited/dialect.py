@@ -3,9 +3,11 @@
 import io
 import re
 from collections import Counter
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
+from typing import TextIO
 
 from wekabridge.errors import DataError
 from wekabridge.io.delimited.numbers import NumberStyle, is_number, proven_mark
@@ -16,31 +18,35 @@ from wekabridge.io.source import MAX_COLUMNS
 DELIMITERS = ";\t|,"
 FIRST_ROWS = 100
 # Of very wide rows, fewer are enough.
-FIRST_CELLS, FEWEST_ROWS = 5_000, 12
-SAMPLE_CHARACTERS = 1 << 15
+FIRST_CELLS, FEWEST_ROWS = 400, 5
+SAMPLE_CHARACTERS = 1 << 14
 EXCEL_HINT = re.compile(r'"?sep=(.)"?\n')
 WEKA_QUOTED = re.compile(r"'(?:[^'\\]|\\.|'')*'")
 
 
 def first_rows(opener: Opener, dialect: Dialect) -> list[Row]:
-    rows: list[Row] = []
-    cells = 0
     with opener() as file:
-        for block in blocks(file, dialect):
-            if block.counts.max() > MAX_COLUMNS:
-                raise DataError(f"A row has {block.counts.max():,} cells, and the limit is {MAX_COLUMNS:,}.")
-            for position in range(len(block.lines)):
-                rows.append(block.row(position, dialect))
-                cells += len(rows[-1].cells)
-                if len(rows) >= FIRST_ROWS or (cells > FIRST_CELLS and len(rows) >= FEWEST_ROWS):
-                    return rows
-    return rows
+        return list(_first_rows(file, dialect))
+
+
+def _first_rows(file: TextIO, dialect: Dialect) -> Iterator[Row]:
+    n_rows = n_cells = 0
+    for cut in blocks(file, dialect):
+        block = cut()
+        if (width := block.counts.max(initial=0)) > MAX_COLUMNS:
+            raise DataError(f"A row has {width:,} cells, and the limit is {MAX_COLUMNS:,}.")
+        for position in range(len(block.lines)):
+            yield (row := block.row(position, dialect))
+            filled = sum(map(bool, row.texts))
+            n_rows, n_cells = n_rows + 1, n_cells + filled
+            if n_rows >= FIRST_ROWS or n_cells > max(FIRST_CELLS, FEWEST_ROWS * filled):
+                return
 
 
 def find_dialect(opener: Opener, delimiter: str | None) -> Dialect:
     with opener() as file:
         sample = file.read(SAMPLE_CHARACTERS)
-        sample += "".join(islice(iter(lambda: file.readline(SAMPLE_CHARACTERS * 32), ""), 3))
+        sample += "".join(islice(iter(lambda: file.readline(1 << 20), ""), 3))
     if delimiter is None and (hint := EXCEL_HINT.match(sample)) and hint[1] in DELIMITERS:
         delimiter = hint[1]
     candidates = [delimiter] if delimiter else [mark for mark in DELIMITERS if mark in sample] or [","]
@@ -66,8 +72,8 @@ def find_number_style(rows: list[Row], dialect: Dialect, decimal: str | None) ->
     if decimal:
         return NumberStyle(decimal, decimal, given=True)
     # A bare 1.5 between commas settles it, however many quoted lists such as "1,2" there are.
-    bare = {cell.text for row in rows for cell in row.cells if not cell.quoted and dialect.delimiter == ","}
-    if proven := proven_mark(bare) or proven_mark({cell.text for row in rows for cell in row.cells}):
+    bare = (cell.text for row in rows for cell in row.cells if not cell.quoted and dialect.delimiter == ",")
+    if proven := proven_mark(bare) or proven_mark(cell.text for row in rows for cell in row.cells):
         return NumberStyle(proven, proven)
     # Semicolons are the custom where 1.234 is over a thousand.
     return NumberStyle(None, "" if dialect.delimiter == ";" else ".")
@@ -75,9 +81,11 @@ def find_number_style(rows: list[Row], dialect: Dialect, decimal: str | None) ->
 
 def _quoting(sample: str, delimiter: str) -> Dialect:
     """Weka saves CSV with single quotes. Elsewhere an apostrophe is just a letter."""
+    if "'" not in sample:
+        return Dialect(delimiter)
     border = f"[{re.escape(delimiter)}\n]"
     sample = f"\n{sample}\n"
-    openings = [found.end() - 1 for found in islice(re.finditer(f"{border} *'", sample), FIRST_CELLS)]
+    openings = [found.end() - 1 for found in re.finditer(f"{border} *'", sample)]
     if not openings or re.search(f'{border} *"', sample):
         return Dialect(delimiter)
     quotations = (WEKA_QUOTED.match(sample, start) for start in openings)
@@ -90,8 +98,7 @@ def _quoting(sample: str, delimiter: str) -> Dialect:
 def _sample_rows(sample: str, dialect: Dialect) -> list[Row]:
     rows: list[Row] = []
     with suppress(DataError):  # The wrong delimiter breaks quotations, and so does the sample's end.
-        for block in blocks(io.StringIO(sample), dialect):
-            rows += (block.row(position, dialect) for position in range(min(FIRST_ROWS, len(block.lines))))
+        rows.extend(_first_rows(io.StringIO(sample), dialect))
     return rows
 
 

@@ -5,10 +5,13 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import islice
 
 # Other programs' words for "no value". They mean that among numbers and dates, but are labels among labels.
 MISSING_WORDS = frozenset({"", "?", "na", "n/a", "nan", "-nan", "null", "none", "<na>", "nat", "\\n", "#n/a"})
+ENOUGH_PROOFS = 50
 INFINITY = re.compile(r"([-+]?)(?:inf|infinity|∞)", re.IGNORECASE)
+MAY_BE_NUMBER = re.compile(r"[-+(0-9.,$€£¥₹∞iI]")
 ADDRESS = re.compile(r"(?:[01]?\d?\d|2[0-5]\d)(?:\.(?:[01]\d\d|2[0-5]\d)){3}")
 EXPONENT = r"(?:[eE][-+]?[0-9]{1,4})?"
 PLAIN = {
@@ -53,6 +56,8 @@ def plain_number(text: str, mark: str) -> float | None:
 def readings(text: str) -> dict[str, float]:
     """A cell's value under each decimal mark that makes it a number. Only cells such as 1,234 have two values."""
     text = text.strip().replace("\u2212", "-")
+    if not MAY_BE_NUMBER.match(text):
+        return {}
     if (value := plain_number(text, "")) is not None:
         return {} if math.isnan(value) else {".": value, ",": value}
     if text.startswith("(") and text.endswith(")") and not re.search(r",\s|\d,\d\)", text):
@@ -74,13 +79,13 @@ def readings(text: str) -> dict[str, float]:
 
 
 def is_number(text: str) -> bool:
-    return bool(readings(text))
+    return bool(PLAIN["."].fullmatch(text) or readings(text))
 
 
 def proven_mark(texts: Iterable[str]) -> str | None:
     """The decimal mark of most cells that can be read in one way only."""
     found = (readings(text) for text in texts if "." in text or "," in text)
-    proofs = Counter(next(iter(own)) for own in found if len(own) == 1)
+    proofs = Counter(islice((next(iter(own)) for own in found if len(own) == 1), ENOUGH_PROOFS))
     return None if proofs["."] == proofs[","] else proofs.most_common(1)[0][0]
 
 

@@ -1,17 +1,23 @@
 """One pass over all the rows, which turns each column into doubles or into coded text."""
 
-from collections.abc import Collection, Iterator
-from dataclasses import dataclass, field, replace
+import os
+from collections import deque
+from collections.abc import Callable, Collection, Iterator
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
-import pandas as pd
 
-from wekabridge.accelerated.delimited import NUMBER, Positions, read_cells, rows_equal_to
+from wekabridge.accelerated.delimited import Positions, as_columns, distinct_texts, spans_equal_to
 from wekabridge.data import Floats, Ints
 from wekabridge.errors import DataError
 from wekabridge.io.delimited.header import Top
 from wekabridge.io.delimited.numbers import plain_number
 from wekabridge.io.delimited.rows import Block, Cell, Dialect, Opener, blocks
+
+# One thread reads and decodes, and can feed no more than this.
+THREADS = min(4, os.cpu_count() or 1)
 
 
 @dataclass(frozen=True)
@@ -26,78 +32,110 @@ class Texts:
 class Scan:
     """Columns by position. One that turned out not to hold plain numbers, and wasn't read as text, is absent."""
 
-    columns: dict[int, Floats | Texts] = field(default_factory=dict)
-    lines: Ints = field(default_factory=lambda: np.empty(0, np.int64))
-    repeated_headers: int = 0
+    columns: dict[int, Floats | Texts]
+    lines: Ints
+    repeated_headers: int
+
+
+@dataclass(frozen=True)
+class _Part:
+    """One block's share of a Scan. `texts` has each column's codes and distinct spellings."""
+
+    values: Floats
+    not_numbers: list[int]
+    texts: dict[int, tuple[Positions, list[bytes]]]
+    lines: Ints
+    repeated_headers: int
 
 
 def scan(
     opener: Opener, dialect: Dialect, top: Top, mark: str, numbers: Collection[int], texts: Collection[int]
 ) -> Scan:
     """Read the columns `numbers`, with the decimal `mark`, and the columns `texts`."""
-    result = Scan()
-    as_text = np.zeros(len(top.first_row.cells), bool)
-    as_text[list(texts)] = True
-    doubles: dict[int, list[Floats]] = {at: [np.empty(0)] for at in numbers}
-    coded: dict[int, list[Positions]] = {at: [np.empty(0, np.int32)] for at in texts}
+    plain = np.zeros(len(top.first_row.cells), bool)
+    plain[list(numbers)] = True
     pools: dict[int, dict[bytes, int]] = {at: {} for at in texts}
-    lines = [result.lines]
-    point, quote = ord(mark or "\n"), ord(dialect.quote) if dialect.quotes_everything else -1
-    for block in _data_blocks(opener, dialect, top, result):
-        values, codes, examples = read_cells(
-            block.text, block.starts, block.ends, block.firsts, block.counts, as_text, point, quote
-        )
-        spellings = [b"", *map(block.spelling, examples[1:].tolist())]
-        has_text = codes.max(axis=1) > 0
-        for at in list(doubles):
-            if not has_text[at] or _fill_in(values[at], codes[at], spellings, dialect, mark):
-                doubles[at].append(values[at])
-            else:
-                del doubles[at]
-        for at, pool in pools.items():
-            rows, found = pd.factorize(codes[at])
-            recoded = [pool.setdefault(spellings[code], len(pool)) for code in found.tolist()]
-            coded[at].append(np.array(recoded, np.int32)[rows])
-        lines.append(block.lines)
-    result.lines = np.concatenate(lines)
-    result.columns |= {at: np.concatenate(parts) for at, parts in doubles.items()}
-    result.columns |= {
-        at: Texts(list(map(dialect.cell, pools[at])), np.concatenate(coded[at])) for at in texts
-    }
-    return result
+    coded: dict[int, list[Positions]] = {at: [] for at in texts}
+    values, lines, repeated_headers = [], [], 0
+
+    def read_part(cut: Callable[[], Block]) -> _Part:
+        block, repeats = _data_rows(cut(), dialect, top)
+        columns, has_gaps = as_columns(block.values, block.firsts, block.counts, len(plain))
+        gapped = np.flatnonzero(has_gaps & plain).tolist()
+        worded = [at for at in gapped if not _fill_in(columns[at], block, at, dialect, mark)]
+        return _Part(columns, worded, {at: _coded(block, at) for at in texts}, block.lines, repeats)
+
+    with ThreadPoolExecutor(THREADS) as threads, opener() as file:
+        for part in _in_order(threads, read_part, blocks(file, dialect, mark)):
+            plain[part.not_numbers] = False
+            for at, (codes, spellings) in part.texts.items():
+                pool = pools[at]
+                coded[at].append(
+                    np.array([pool.setdefault(s, len(pool)) for s in spellings], np.int32)[codes]
+                )
+            values.append(part.values if numbers else part.values[:0].copy())
+            lines.append(part.lines)
+            repeated_headers += part.repeated_headers
+        table = _joined(threads, values)
+    columns: dict[int, Floats | Texts] = {at: table[at] for at in np.flatnonzero(plain).tolist()}
+    columns |= {at: Texts(list(map(dialect.cell, pools[at])), np.concatenate(coded[at])) for at in texts}
+    return Scan(columns, np.concatenate(lines), repeated_headers)
 
 
-def _fill_in(values: Floats, codes: Positions, spellings: list[bytes], dialect: Dialect, mark: str) -> bool:
+def _in_order(
+    threads: Executor, work: Callable[[Callable[[], Block]], _Part], cuts: Iterator[Callable[[], Block]]
+) -> Iterator[_Part]:
+    """Unlike Executor.map, this doesn't read the whole file before it gives the first result."""
+    pending: deque[Future[_Part]] = deque()
+    for cut in cuts:
+        pending.append(threads.submit(work, cut))
+        if len(pending) > 2 * THREADS:
+            yield pending.popleft().result()
+    yield from (future.result() for future in pending)
+
+
+def _joined(threads: Executor, parts: list[Floats]) -> Floats:
+    bounds = np.cumsum([0, *(part.shape[1] for part in parts)])
+    table = np.empty((len(parts[0]), bounds[-1]))
+    list(threads.map(np.copyto, [table[:, start:end] for start, end in pairwise(bounds)], parts))
+    return table
+
+
+def _coded(block: Block, column: int, rows: Ints | slice = slice(None)) -> tuple[Positions, list[bytes]]:
+    """The codes and distinct spellings of a column's cells. A row that stops short has an empty one."""
+    present = column < block.counts[rows]
+    cells = (block.firsts[rows] + column) * present
+    starts, ends = block.starts[cells] * present, block.ends[cells] * present
+    codes, examples = distinct_texts(block.text, starts, ends)
+    return codes, block.spellings(starts[examples], ends[examples])
+
+
+def _fill_in(values: Floats, block: Block, column: int, dialect: Dialect, mark: str) -> bool:
     """Supply the few cells that the kernel leaves, such as Infinity and NA. False if one is anything else."""
-    rows = np.flatnonzero(codes != NUMBER)
-    positions, found = pd.factorize(codes[rows])
-    cells = [dialect.cell(spellings[code]) for code in found]
+    rows = np.flatnonzero(np.isnan(values))
+    codes, spellings = _coded(block, column, rows)
+    cells = map(dialect.cell, spellings)
     numbers = [None if cell.quoted and cell.text else plain_number(cell.text, mark) for cell in cells]
     if None in numbers:
         return False
-    values[rows] = np.array(numbers)[positions]
+    values[rows] = np.array(numbers)[codes]
     return True
 
 
-def _data_blocks(opener: Opener, dialect: Dialect, top: Top, result: Scan) -> Iterator[Block]:
-    """The rows of data, checked for their length. Files that were pasted together repeat their header."""
-    first_line = top.first_row.line + (top.header is not None)
-    with opener() as file:
-        for block in blocks(file, dialect):
-            wanted = block.lines >= first_line
-            if top.header and len(top.header.cells) > 1:
-                spans = block.starts[block.firsts], block.ends[block.firsts + block.counts - 1]
-                repeats = wanted & rows_equal_to(
-                    block.text, *spans, np.frombuffer(top.header.spelling, np.uint8)
-                )
-                result.repeated_headers += int(repeats.sum())
-                wanted &= ~repeats
-            block = replace(
-                block, firsts=block.firsts[wanted], counts=block.counts[wanted], lines=block.lines[wanted]
-            )
-            _check_lengths(block, dialect, top)
-            if len(block.lines):
-                yield block
+def _data_rows(block: Block, dialect: Dialect, top: Top) -> tuple[Block, int]:
+    """The rows of data, checked for their length; and how often the header recurs, as in files pasted together."""
+    wanted = block.lines >= top.first_row.line + (top.header is not None)
+    repeats = np.zeros_like(wanted)
+    if top.header and len(top.header.cells) > 1:
+        spans = block.starts[block.firsts], block.ends[block.firsts + block.counts - 1]
+        repeats = wanted & spans_equal_to(block.text, *spans, np.frombuffer(top.header.spelling, np.uint8))
+    wanted &= ~repeats
+    block = replace(
+        block, firsts=block.firsts[wanted], counts=block.counts[wanted], lines=block.lines[wanted]
+    )
+    if (block.counts != len(top.first_row.cells)).any():
+        _check_lengths(block, dialect, top)
+    return block, int(repeats.sum())
 
 
 def _check_lengths(block: Block, dialect: Dialect, top: Top) -> None:
@@ -106,11 +144,9 @@ def _check_lengths(block: Block, dialect: Dialect, top: Top) -> None:
     needed = len(expected)
     while needed > 1 and not expected[needed - 1] and (top.header or needed == len(expected)):
         needed -= 1
-    wrong = block.counts < needed
-    if (block.counts > len(expected)).any():
-        filled_before = np.concatenate([[0], np.cumsum(block.ends > block.starts)])
-        surplus = block.firsts + np.minimum(block.counts, len(expected))
-        wrong |= filled_before[block.firsts + block.counts] > filled_before[surplus]
+    filled_before = np.concatenate([[0], np.cumsum(block.ends > block.starts)])
+    surplus = block.firsts + np.minimum(block.counts, len(expected))
+    wrong = (block.counts < needed) | (filled_before[block.firsts + block.counts] > filled_before[surplus])
     if not wrong.any():
         return
     row = block.row(int(wrong.argmax()), dialect)

@@ -19,6 +19,7 @@ from wekabridge.io.delimited.numbers import NumberStyle, plain_number
 from wekabridge.io.delimited.rows import Dialect, Opener
 from wekabridge.io.delimited.scan import Scan, Texts, scan
 
+LOSES_DIGITS = re.compile("0[0-9]{1,299}|[0-9]{16,300}")
 TOTAL = re.compile(r"(?:grand )?(?:totals?|sum|average|mean):?", re.IGNORECASE)
 # pandas warns about frames of more pieces than this; joining them costs a copy.
 MAX_LOOSE_COLUMNS = 95
@@ -165,7 +166,7 @@ def _drop_margins(columns: dict[str, Any], top: Top) -> list[str]:
 
 def _note_lost_digits(name: str, texts: list[str]) -> list[str]:
     for text in texts:
-        if text.isascii() and text.isdigit() and len(text) < 300 and f"{float(text):.0f}" != text:
+        if LOSES_DIGITS.fullmatch(text) and f"{float(text):.0f}" != text:
             return [
                 f"Column {name!r} was read as numbers, so {text} is {float(text):.0f}. "
                 "If these are codes, force its type to nominal or string."
