@@ -1,0 +1,95 @@
+"""A paper's tables, with our figures beside the published ones."""
+
+import statistics
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import pandas as pd
+
+from wekabridge.report.record import PaperTable
+from wekabridge.report.table import Table, evenly
+from wekabridge.report.text import MISSING, figure_text, is_rate
+from wekabridge.studies.study import PUBLISHED
+
+MOST_COLUMNS = 12
+LOWER_IS_BETTER = {"false alarm rate", "false discovery rate", "error rate", "FP", "FN"}
+# Sizes, times and what preprocessing touched are no measure of a result.
+UNJUDGED = {"features", "seconds", "training seconds", "share of rows", "TP", "TN"}
+
+
+class Entry(NamedTuple):
+    """One cell as text. `gap` is its distance from the published figure, if it is worse than that."""
+
+    value: str = MISSING
+    spread: str = ""
+    gap: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.value} {self.spread}".strip()
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """A table's values by row, source and figure: one for each seed, or the single published one."""
+
+    paper: PaperTable
+    values: dict[tuple[str, str, str], list[float]]
+
+    @classmethod
+    def of(cls, paper: PaperTable) -> "Comparison":
+        known = {
+            (cell.row, cell.source, cell.figure): [value for value in cell.values if value is not None]
+            for cell in paper.cells
+        }
+        return cls(paper, known)
+
+    @property
+    def bands(self) -> list[list[str]]:
+        """The figures in groups that fit across the page, with a column for each source."""
+        return evenly(self.paper.figures, max(1, MOST_COLUMNS // len(self.paper.sources)))
+
+    def mean(self, row: str, source: str, figure: str) -> float | None:
+        values = self.values.get((row, source, figure))
+        return statistics.fmean(values) if values else None
+
+    def deviation(self, row: str, source: str, figure: str) -> float | None:
+        values = self.values.get((row, source, figure), [])
+        return statistics.stdev(values) if len(values) > 1 else None
+
+    def entry(self, row: str, source: str, figure: str) -> Entry:
+        mean, deviation = self.mean(row, source, figure), self.deviation(row, source, figure)
+        if mean is None:
+            return Entry()
+        if source == PUBLISHED:  # Padding with zeros would claim digits that the paper may not give.
+            return Entry(f"{mean * 100:g}%" if is_rate(figure) else f"{mean:,g}")
+        spread = "" if deviation is None else f"± {_distance(figure, deviation)}"
+        return Entry(figure_text(figure, mean), spread, _gap(figure, mean, self.mean(row, PUBLISHED, figure)))
+
+    def table(self) -> Table:
+        """A line for each row and source. With several seeds, each figure's column has one for its spread."""
+        paper, filled = self.paper, {key[:2] for key in self.values}
+        lines = [(row, source) for row in paper.rows for source in paper.sources if (row, source) in filled]
+        frame = pd.DataFrame(lines, columns=["row", "source"])
+        text = frame.assign(row=frame["row"].mask(frame["row"].duplicated(), ""))
+        has_spread = any(len(values) > 1 for values in self.values.values())
+        for figure in paper.figures:
+            text[figure] = [str(self.entry(*line, figure)) for line in lines]
+            frame[figure] = pd.Series([self.mean(*line, figure) for line in lines], dtype=float)
+            if has_spread:
+                frame[f"{figure} sd"] = pd.Series(
+                    [self.deviation(*line, figure) for line in lines], dtype=float
+                )
+        return Table(paper.title, frame, text.rename(columns={"row": ""}), paper.figures, paper.note)
+
+
+def _distance(figure: str, difference: float) -> str:
+    return f"{abs(difference) * 100:.2f}" if is_rate(figure) else figure_text(figure, abs(difference))
+
+
+def _gap(figure: str, ours: float, published: float | None) -> str:
+    if published is None or figure in UNJUDGED:
+        return ""
+    difference = round(ours - published, 4)
+    if figure in LOWER_IS_BETTER:
+        return f"▲ {_distance(figure, difference)}" if difference > 0 else ""
+    return f"▼ {_distance(figure, difference)}" if difference < 0 else ""

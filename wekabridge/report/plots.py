@@ -1,0 +1,167 @@
+"""Each plot takes a run or its folder, draws on `ax` or on a new figure, and returns the axes."""
+
+from collections.abc import Sequence
+from itertools import cycle
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.colors import to_rgb
+from matplotlib.ticker import MaxNLocator, PercentFormatter
+
+from wekabridge.errors import RunError
+from wekabridge.report.drawing import COLOURS, GREY, MARKERS, canvas, label
+from wekabridge.report.record import Curve, RunOrPath, Search, record_of
+from wekabridge.report.tabulating import frequencies, ranks
+from wekabridge.report.text import figure_text
+from wekabridge.selection.checks import require_choice
+from wekabridge.studies.study import HELD_OUT
+
+MOST_FEATURES = 20
+MOST_LABELLED_CLASSES = 30
+
+
+def plot_convergence(run: RunOrPath, ax: Axes | None = None) -> Axes:
+    """The best fitness so far, against the number of subsets that the search had proposed."""
+    history = _search(run).history
+    ax = canvas(ax, xlabel="Subsets proposed", ylabel="Best fitness so far")
+    fitness = np.array(history.fitness, dtype=float)
+    ax.step(history.evaluations, fitness, "o-", where="post", color=COLOURS[0], markevery=slice(-1, None))
+    ax.set_xlim(left=0)
+    ax.xaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
+    ax.ticklabel_format(useOffset=False)
+    return ax
+
+
+def plot_sizes(run: RunOrPath, ax: Axes | None = None) -> Axes:
+    """The search's own best score at each subset size. It is no test score: the search chose by it."""
+    subsets, chosen = _search(run).best_by_size, len(record_of(run).selected)
+    ax = canvas(ax, xlabel="Features in the subset", ylabel="The search's own score (not a test score)")
+    sizes, scores = [subset.size for subset in subsets], [subset.score for subset in subsets]
+    ax.plot(sizes, scores, "o-", color=COLOURS[0], markersize=4 if len(sizes) < 60 else 2, linewidth=1)
+    ax.axvline(chosen, color=COLOURS[1], linestyle="--", linewidth=1, label=f"selected: {chosen:,}")
+    ax.xaxis.set_major_locator(MaxNLocator("auto", integer=True, min_n_ticks=1, steps=[1, 2, 5, 10]))
+    ax.ticklabel_format(useOffset=False)
+    ax.legend(frameon=False)
+    return ax
+
+
+def plot_rankings(run: RunOrPath, ax: Axes | None = None, *, top: int = MOST_FEATURES) -> Axes:
+    """Where each ranking puts the `top` features by Borda's count. Selected features are in bold."""
+    record = record_of(run)
+    if not record.rankings:
+        raise RunError(f"There is nothing to plot: {record.settings.method} ranks no features.")
+    table = ranks(record).drop(columns="borda").head(top)
+    ax = canvas(ax, xlabel="Rank (1 is best)", height=rows_height(len(table)))
+    places = np.arange(len(table))
+    ax.hlines(places, table.min(axis="columns"), table.max(axis="columns"), color=GREY, linewidth=1, zorder=1)
+    # Rankings that agree would hide each other if they shared a line exactly.
+    shifts = (np.arange(table.shape[1]) - (table.shape[1] - 1) / 2) * 0.45 / table.shape[1]
+    marks = [
+        ax.scatter(table[name], places + shift, s=24, color=colour, marker=marker)
+        for name, shift, colour, marker in zip(table.columns, shifts, cycle(COLOURS), cycle(MARKERS))
+    ]
+    ax.xaxis.set_major_locator(MaxNLocator("auto", integer=True, min_n_ticks=1, steps=[1, 2, 5, 10]))
+    _name_rows(ax, list(table.index), record.selected)
+    names = [label(name) for name in table.columns]
+    ax.legend(marks, names, frameon=False, ncols=3, loc="lower left", bbox_to_anchor=(0, 1), borderpad=0)
+    return ax
+
+
+def plot_frequency(run: RunOrPath, ax: Axes | None = None, *, top: int = MOST_FEATURES) -> Axes:
+    """How often the repeats and the outer folds chose the `top` features. Selected features are in bold."""
+    record = record_of(run)
+    if not record.spreads:
+        raise RunError("There is nothing to plot: the run had neither --repeats nor --outer-folds.")
+    table = frequencies(record).head(top)
+    ax = canvas(ax, xlabel="Share of runs that chose the feature", height=rows_height(len(table)))
+    thickness = 0.7 / table.shape[1]
+    for at, name in enumerate(table.columns):
+        places = np.arange(len(table)) - 0.35 + at * thickness
+        ax.barh(places, table[name], thickness, align="edge", color=COLOURS[at], label=name)
+    ax.set_xlim(0, 1)
+    ax.xaxis.set_major_formatter(PercentFormatter(1))
+    _name_rows(ax, list(table.index), record.selected)
+    ax.legend(frameon=False, ncols=2, loc="lower left", bbox_to_anchor=(0, 1), borderpad=0)
+    return ax
+
+
+def plot_confusion(run: RunOrPath, ax: Axes | None = None) -> Axes:
+    """The selected features' confusion matrix, shaded by share of the actual class."""
+    test = record_of(run).test
+    counts, size = np.array(test.confusion, dtype=float), len(test.labels)
+    ax = canvas(ax, xlabel="Predicted", ylabel="Actual", height=max(4, rows_height(size)))
+    shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
+    colours = np.where(np.eye(size, dtype=bool)[..., None], to_rgb(COLOURS[0]), to_rgb(COLOURS[1]))
+    strength = np.where(counts > 0, 0.1 + 0.9 * shares, 0)[..., None]
+    is_labelled, edges = size <= MOST_LABELLED_CLASSES, np.arange(size + 1) - 0.5
+    ax.pcolormesh(edges, edges, 1 - strength * (1 - colours), rasterized=not is_labelled)
+    ax.invert_yaxis()
+    ax.grid(False)
+    ax.spines[:].set_visible(True)
+    if is_labelled:
+        names = [label(name) for name in test.labels]
+        is_crowded = size * max(map(len, names)) > 36
+        slanted = {"rotation": 40, "ha": "right", "rotation_mode": "anchor"} if is_crowded else {}
+        ax.set_xticks(range(size), names, **slanted)
+        ax.set_yticks(range(size), names)
+        ax.tick_params(length=0)
+        font = min(11, 640 / size / len(f"{counts.max():,.0f}"))
+        for row, column in np.argwhere((counts > 0) | (size <= 6)):
+            ax.text(
+                column, row, f"{counts[row, column]:,.0f}", ha="center", va="center", fontsize=font,
+                color="white" if shares[row, column] > 0.6 else "black", in_layout=False,
+            )  # fmt: skip
+    return ax
+
+
+def plot_roc(run: RunOrPath, ax: Axes | None = None) -> Axes:
+    """For two classes, the selected against all features; for more, each of the largest against the rest."""
+    record = record_of(run)
+    if not record.test.roc:
+        raise RunError("There is nothing to plot: a ROC curve needs test rows of two classes.")
+    if len(record.test.labels) > 2:
+        return _draw_curves([(curve.label, curve) for curve in record.test.roc], ax)
+    both = {"selected features": record.test, "all features": record.baseline}
+    return _draw_curves([(name, curve) for name, each in both.items() for curve in each.roc], ax)
+
+
+def plot_study_roc(run: RunOrPath, ax: Axes | None = None, *, source: str = HELD_OUT) -> Axes:
+    """The ROC curves of a study's classifiers under one protocol, such as "as described" or "held out"."""
+    study = record_of(run).study
+    if not study or not study.curves:
+        raise RunError("There is nothing to plot: the run is not of a study that compares ROC curves.")
+    require_choice("The source", source, dict.fromkeys(curve.source for curve in study.curves))
+    ax = _draw_curves([(curve.name, curve) for curve in study.curves if curve.source == source], ax)
+    ax.set_title(label(source), loc="left")
+    return ax
+
+
+def rows_height(rows: int) -> float:
+    """Inches for a plot with a line of text for each row."""
+    return 1.1 + 0.22 * min(rows, 60)
+
+
+def _search(run: RunOrPath) -> Search:
+    record = record_of(run)
+    if record.search is None:
+        raise RunError(f"There is nothing to plot: {record.settings.method} has no search.")
+    return record.search
+
+
+def _name_rows(ax: Axes, names: Sequence[str], selected: Sequence[str]) -> None:
+    ax.set_yticks(range(len(names)), [label(name) for name in names])
+    ax.set_ylim(len(names) - 0.4, -0.6)
+    ax.tick_params(axis="y", length=0)
+    for name, text in zip(names, ax.get_yticklabels(), strict=True):
+        text.set_fontweight("bold" if name in selected else "normal")
+
+
+def _draw_curves(curves: Sequence[tuple[str, Curve]], ax: Axes | None) -> Axes:
+    ax = canvas(ax, xlabel="False positive rate", ylabel="True positive rate")
+    ax.plot([0, 1], [0, 1], color=GREY, linestyle=":", linewidth=0.8)
+    for (name, curve), colour, dashes in zip(curves, cycle(COLOURS), cycle(["-", "--", "-."])):
+        # The area comes first, since a legend drops a label that starts with an underscore.
+        text = f"AUC {figure_text('AUC', curve.auc)}: {label(name)}"
+        ax.plot(curve.false_positive_rate, curve.true_positive_rate, dashes, color=colour, label=text)
+    ax.legend(loc="lower right", fontsize="small", edgecolor="none")
+    return ax
