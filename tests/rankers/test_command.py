@@ -47,7 +47,7 @@ def test_untidy_columns_are_handled_and_named(cli, flows, saved):
     assert "comment" not in answer["features"]
     for expected in ("3 in 'jitter'", "'comment'", "'verdict'", "300 of the 400 rows"):
         assert expected in done.stderr
-        assert expected in " ".join(answer["notes"])
+    assert done.stderr.splitlines() == [f"Note: {note}" for note in answer["notes"]]
 
 
 def test_a_class_of_numbers(cli, flows, saved):

@@ -2,20 +2,18 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
 from wekabridge.cli.options import DataFiles, Encoding, Jobs, Json, Seed, Target
 from wekabridge.cli.output import print_json, print_notes, print_table
-from wekabridge.cli.tables import Task, TaskOption, with_task, without_infinity
+from wekabridge.cli.tables import TaskOption, read_train_and_test
 from wekabridge.errors import SettingError
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from wekabridge.data import Dataset
     from wekabridge.selection.rankers.contingency import Sample
 
 FOR_LABELS = ("relieff", "fcbf", "mrmr")
@@ -62,21 +60,18 @@ def rank(
 ) -> None:
     """Rank features, and combine several rankings by Borda's count."""
     from wekabridge.evaluation import audit
-    from wekabridge.evaluation.target import is_regression
-    from wekabridge.io import read
     from wekabridge.selection.aggregation import borda_table
     from wekabridge.selection.rankers import rank_several
 
     rows = _sample_size(sample)
-    data = without_infinity(read(files, target=target, encoding=encoding))
-    regression = is_regression(data.y, files) if task is None else task is Task.regression
-    data = with_task(data, regression=regression)
-    findings = audit(data)
-    data = _without_text(data)
-    notes = [*data.notes, *map(str, findings)]
+    data, _ = read_train_and_test(files, None, target, task, encoding)
+    regression = data.y.dtype.kind in "iuf"
+    unfit = [a.name for a in data.schema if a.kind in ("string", "relational") and a.name != data.target]
+    notes = [f"Column {name!r} holds neither numbers nor labels, and is left out." for name in unfit]
+    notes += map(str, audit(data))
     print_notes(notes)
     rankings = rank_several(
-        data.X,
+        data.X.drop(columns=unfit),
         data.y,
         method or (FOR_QUANTITIES if regression else FOR_LABELS),
         engine=engine,
@@ -98,7 +93,7 @@ def rank(
                 "features": list(combined.index),
                 "borda": combined["borda"].to_dict(),
                 "scores": {name: ranking.iloc[:top].to_dict() for name, ranking in rankings.items()},
-                "notes": [*notes, *own_notes],
+                "notes": [*data.notes, *notes, *own_notes],
             }
         )
     elif len(rankings) == 1:
@@ -115,17 +110,6 @@ def _sample_size(text: str) -> Sample:
         return int(text)
     except ValueError:
         raise SettingError(f"--sample is {text!r}. Give a number of rows, 'auto' or 'all'.") from None
-
-
-def _without_text(data: Dataset) -> Dataset:
-    """The table without the features that no ranker takes, and a note for each."""
-    unfit = [a for a in data.schema if a.kind in ("string", "relational") and a.name != data.target]
-    notes = [
-        f"The {attribute.kind} column {attribute.name!r} can't be ranked, and is left out."
-        for attribute in unfit
-    ]
-    frame = data.frame.drop(columns=[attribute.name for attribute in unfit])
-    return replace(data, frame=frame, notes=[*data.notes, *notes])
 
 
 def _numbered(table: pd.DataFrame) -> pd.DataFrame:
