@@ -34,7 +34,9 @@ def short(value):
 def assert_same(result, scheme, *options):
     java_class, *own = shlex.split(scheme)
     entropy = result.target.labels is not None
-    theirs = weka(java_class, "-o", "-v", *["-k"] * entropy, *options, *own)
+    # Only weka.Run unpacks the matrix library that the regression schemes need.
+    launcher = [] if entropy else ["weka.Run"]
+    theirs = weka(*launcher, java_class, "-o", "-v", *["-k"] * entropy, *options, *own)
     assert figure_lines(result.to_text(entropy=entropy)) == figure_lines(theirs)
     if entropy:
         cells = [line.split("|")[0].split() for line in theirs.split("classified as")[1].strip().splitlines()]

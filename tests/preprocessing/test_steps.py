@@ -8,8 +8,16 @@ from sklearn.exceptions import NotFittedError
 from sklearn.impute import SimpleImputer
 from sklearn.pipeline import make_pipeline
 
+from wekabridge.data import Dataset
 from wekabridge.errors import DataError, SettingError
-from wekabridge.preprocessing import Discretizer, Imputer, IQRCapper, MinMaxScaler, NominalCoder
+from wekabridge.preprocessing import (
+    Discretizer,
+    Imputer,
+    IQRCapper,
+    MinMaxScaler,
+    NominalCoder,
+    without_infinity,
+)
 
 STEPS = [Imputer(), IQRCapper(), MinMaxScaler(), Discretizer(), NominalCoder()]
 each_step = pytest.mark.parametrize("step", STEPS, ids=repr)
@@ -138,3 +146,10 @@ def test_a_word_in_a_number_column_is_named(frame):
 def test_bad_parameters_are_refused(step, frame):
     with pytest.raises(SettingError, match="Give"):
         step.fit(frame)
+
+
+def test_infinite_cells_become_missing_with_a_note(frame):
+    data = without_infinity(Dataset(frame))
+    assert data.frame["rate"].isna().tolist() == [True, False, True, False, False, False]
+    assert data.notes == ["Infinite cells are treated as missing: 2 in 'rate'."]
+    assert np.isinf(frame["rate"]).sum() == 2

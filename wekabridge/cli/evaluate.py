@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import warnings
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -21,20 +20,12 @@ from wekabridge.cli.options import (
     TestFile,
 )
 from wekabridge.cli.output import print_json, print_notes, print_table
-from wekabridge.cli.predict import prediction_table
 from wekabridge.cli.saving import Force, require_free, require_free_table
-from wekabridge.cli.tables import (
-    Task,
-    TaskOption,
-    input_types,
-    print_reading_notes,
-    with_task,
-    without_infinity,
-)
+from wekabridge.cli.tables import TaskOption, read_train_and_test
 from wekabridge.errors import DataError, SettingError, WekaError
 
 if TYPE_CHECKING:
-    from wekabridge.data import Dataset, Floats
+    from wekabridge.data import Floats
 
 Scheme = Annotated[
     str, Option("--scheme", metavar="SCHEME", help="A classifier and its options, such as 'J48 -C 0.1'.")
@@ -102,12 +93,13 @@ def evaluate(
     require_free_table(predictions, force=force)
 
     from wekabridge import evaluation
+    from wekabridge.evaluation.predictions import prediction_table
     from wekabridge.evaluation.target import Target as ClassColumn
     from wekabridge.io import write
     from wekabridge.learners import WekaClassifier, WekaRegressor
     from wekabridge.learners.inputs import UnseenCategoryWarning
 
-    data, held_out = _read(files, test, target, task, encoding)
+    data, held_out = read_train_and_test(files, test, target, task, encoding)
     model = (WekaRegressor if data.y.dtype.kind in "iuf" else WekaClassifier)(scheme)
     matrix = _read_costs(costs) if costs else None
     if positive or normal:  # A misspelt class shouldn't come to light only after training.
@@ -149,31 +141,6 @@ def evaluate(
         table = prediction_table(result.predictions, shares)
         table.insert(0, "row", table.index + 1)
         write(table, predictions)
-
-
-def _read(
-    files: list[Path], test: Path | None, target: str | None, task: Task | None, encoding: str
-) -> tuple[Dataset, Dataset | None]:
-    """The training rows, and any test rows. Those take the training columns' types, and add no labels."""
-    from wekabridge.data.columns import kind_of
-    from wekabridge.evaluation.target import is_regression
-    from wekabridge.io import read
-
-    train = read(files, target=target, encoding=encoding)
-    tables = [train]
-    if test:
-        types = input_types(train.schema, train.target)
-        rows = replace(read(test, target=target, encoding=encoding, types=types), target=train.target)
-        if kind_of(rows.y) != kind_of(train.y):
-            # Not asked for at once, since a published file has its class only after reading.
-            types[train.target] = kind_of(train.y)
-            rows = read(test, target=train.target, encoding=encoding, types=types)
-        tables.append(rows)
-    tables = list(map(without_infinity, tables))
-    regression = is_regression(tables[0].y, files) if task is None else task is Task.regression
-    tables = [with_task(data, regression=regression) for data in tables]
-    print_reading_notes(*tables)
-    return tables[0], tables[1] if test else None
 
 
 def _read_costs(path: Path) -> Floats:

@@ -11,7 +11,7 @@ from wekabridge.cli.cluster import connected
 from wekabridge.cli.options import Encoding, Jobs, Json, Scheduler, Target
 from wekabridge.cli.output import print_json, print_table
 from wekabridge.cli.saving import Force, require_free_table
-from wekabridge.cli.tables import Task, TaskOption, print_reading_notes, with_task, without_infinity
+from wekabridge.cli.tables import Task, TaskOption, print_reading_notes, with_task
 
 if TYPE_CHECKING:
     from wekabridge.data import Dataset
@@ -102,6 +102,7 @@ def _read(
     from wekabridge.evaluation import audit
     from wekabridge.evaluation.target import is_regression
     from wekabridge.io import read
+    from wekabridge.preprocessing import without_infinity
 
     tables = [without_infinity(read(file, target=target, encoding=encoding)) for file in files]
     numeric = any(is_regression(data.y, [file]) for data, file in zip(tables, files, strict=True))

@@ -5,16 +5,15 @@ from __future__ import annotations
 import shutil
 import sys
 import tempfile
-import warnings
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
 from wekabridge.cli.options import DataFiles, Encoding, Json
 from wekabridge.cli.output import print_json, print_notes
 from wekabridge.cli.saving import Force, require_free_table
-from wekabridge.cli.tables import input_types, without_infinity
+from wekabridge.cli.tables import input_types
 from wekabridge.errors import SettingError
 
 if TYPE_CHECKING:
@@ -55,9 +54,10 @@ def predict(
         raise SettingError("--trained-on and --allow apply only to a .model file.")
     require_free_table(out, force=force)
 
-    from wekabridge.data import require_columns
+    from wekabridge.evaluation.predictions import predict_table
     from wekabridge.io import read, write
     from wekabridge.learners import load_model
+    from wekabridge.preprocessing import without_infinity
 
     if source.is_dir():
         from wekabridge.runs import open_run
@@ -71,12 +71,11 @@ def predict(
         types = input_types(model.schema_, target)
     # Copied as text, an id keeps its leading zeros and all its digits.
     data = read(files, encoding=encoding, types=dict.fromkeys(copy or (), "string") | types)
-    require_columns(copy or (), data.frame.columns)
     if source.is_dir():
         table = run.predict(data.frame)
     else:
         data = without_infinity(data)
-        table = _apply(model, data.frame)
+        table = predict_table(model, data.frame)
     print_notes([*data.notes, *table.attrs.get("notes", ())])
     for position, name in enumerate(dict.fromkeys(copy or ())):
         table.insert(position, f"input_{name}" if name in table else name, data.frame[name])
@@ -86,34 +85,6 @@ def predict(
         print_json(table.astype(object).where(table.notna(), None).to_dict("records"))
     else:
         _print_csv(table)
-
-
-def prediction_table(predictions: pd.DataFrame, probabilities: pd.DataFrame | None) -> pd.DataFrame:
-    """Predictions, followed by a column of probabilities for each class."""
-    from wekabridge.data import label_text
-
-    if probabilities is None:
-        return predictions
-    return predictions.join(probabilities.rename(columns=lambda label: f"p({label_text(label)})"))
-
-
-def _apply(model: Any, frame: pd.DataFrame) -> pd.DataFrame:
-    import pandas as pd
-
-    from wekabridge.evaluation.result import unseen_note
-    from wekabridge.learners import Classifier
-    from wekabridge.learners.inputs import UnseenCategoryWarning
-
-    with warnings.catch_warnings(action="ignore", category=UnseenCategoryWarning):
-        if isinstance(model, Classifier):
-            shares = model.distributions(frame)
-            known = shares.fillna(0)
-            predicted = known.idxmax(axis="columns").astype("category").where(known.any(axis="columns"))
-            table = prediction_table(predicted.to_frame("predicted"), shares)
-        else:
-            table = pd.DataFrame({"predicted": model.predict(frame)})
-    table.attrs["notes"] = [unseen_note(name, count) for name, count in model.count_unseen(frame).items()]
-    return table
 
 
 def _print_csv(table: pd.DataFrame) -> None:

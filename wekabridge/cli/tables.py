@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import math
 from dataclasses import replace
 from enum import StrEnum
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
@@ -27,20 +27,35 @@ TaskOption = Annotated[
 ]
 
 
+def read_train_and_test(
+    files: list[Path], test: Path | None, target: str | None, task: Task | None, encoding: str
+) -> tuple[Dataset, Dataset | None]:
+    """The training rows, and any test rows. Those take the training columns' types, and add no labels."""
+    from wekabridge.data.columns import kind_of
+    from wekabridge.evaluation.target import is_regression
+    from wekabridge.io import read
+    from wekabridge.preprocessing import without_infinity
+
+    train = read(files, target=target, encoding=encoding)
+    tables = [train]
+    if test:
+        types = input_types(train.schema, train.target)
+        rows = replace(read(test, target=target, encoding=encoding, types=types), target=train.target)
+        if kind_of(rows.y) != kind_of(train.y):
+            # Not asked for at once, since a published file has its class only after reading.
+            types[train.target] = kind_of(train.y)
+            rows = read(test, target=train.target, encoding=encoding, types=types)
+        tables.append(rows)
+    tables = list(map(without_infinity, tables))
+    regression = is_regression(tables[0].y, files) if task is None else task is Task.regression
+    tables = [with_task(data, regression=regression) for data in tables]
+    print_reading_notes(*tables)
+    return tables[0], tables[1] if test else None
+
+
 def input_types(schema: Schema, target: str | None) -> dict[str, str]:
     """The `types=` that make another file's columns the same kinds as these features."""
     return {a.name: a.kind for a in schema if a.name != target and a.kind != "relational"}
-
-
-def without_infinity(data: Dataset) -> Dataset:
-    """The table with its infinite cells missing, and a note that counts them."""
-    frame, counts = data.frame.copy(deep=False), {}
-    for name, column in data.frame.items():
-        if column.dtype.kind == "f" and (infinite := column.isin([math.inf, -math.inf])).any():
-            frame[name], counts[name] = column.mask(infinite), int(infinite.sum())
-    places = ", ".join(f"{count:,} in {name!r}" for name, count in counts.items())
-    notes = [f"Infinite cells are treated as missing: {places}."] if counts else []
-    return replace(data, frame=frame, notes=[*data.notes, *notes])
 
 
 def with_task(data: Dataset, *, regression: bool) -> Dataset:
@@ -65,3 +80,9 @@ def print_reading_notes(*tables: Dataset) -> None:
     """Each table's notes, under its name if there are several."""
     for data in tables:
         print_notes(f"{data.relation}: {note}" if len(tables) > 1 else note for note in data.notes)
+
+
+def without_infinity(data: Dataset) -> Dataset:
+    from wekabridge import preprocessing
+
+    return preprocessing.without_infinity(data)

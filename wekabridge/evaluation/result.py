@@ -17,6 +17,7 @@ from wekabridge.bridge.evaluation import Report, assess
 from wekabridge.data import Floats, Ints
 from wekabridge.errors import DataError
 from wekabridge.evaluation import metrics
+from wekabridge.evaluation.predictions import unseen_note
 from wekabridge.evaluation.target import Target
 from wekabridge.evaluation.trial import Trial
 
@@ -203,10 +204,6 @@ class Result:
             raise DataError(f"A curve needs test rows both with the class {label!r} and without it.")
         scores = np.concatenate([trial.tested.distributions[:, position] for trial in self.trials])
         return {"y_true": positive, "y_score": scores, "sample_weight": self._pooled("weights")}
-
-
-def unseen_note(column: str, count: int) -> str:
-    return f"Column {column!r} has an unseen category in {count:,} of its rows; Weka takes it as missing."
 
 
 def _codes(classes: Floats) -> Ints:

@@ -19,6 +19,7 @@ from wekabridge.bridge.experiment import measures
 from wekabridge.bridge.transfer import to_java
 from wekabridge.data import Floats, Ints, Table
 from wekabridge.errors import SettingError
+from wekabridge.evaluation.predictions import likeliest
 from wekabridge.evaluation.rows import Rows
 from wekabridge.evaluation.target import Target
 from wekabridge.learners import Classifier, plain_scheme
@@ -82,7 +83,7 @@ def _scheme_fold(scheme: str, table: Table, classes: Floats, target: Target, fol
     trained = perf_counter()
     distributions = models.distributions(model, instances(test))
     finished = perf_counter()
-    predicted = distributions[:, 0] if target.labels is None else _likeliest(distributions)
+    predicted = distributions[:, 0] if target.labels is None else likeliest(distributions)
     tested = Tested(
         *_prior(classes[train], weights[train]), classes[test], weights[test], predicted, distributions
     )
@@ -116,7 +117,7 @@ def _predict(model: Any, X: Any, target: Target) -> tuple[Floats, Floats]:
         return predicted, predicted[:, None]
     if isinstance(model, Classifier) and plain_scheme(model):
         distributions = _spread(model.distributions(X), model.labels_, target)
-        return _likeliest(distributions), distributions
+        return likeliest(distributions), distributions
     predicted = target.encode(model.predict(X))
     if hasattr(model, "predict_proba"):
         return predicted, _spread(model.predict_proba(X), model.classes_, target)
@@ -128,12 +129,6 @@ def _spread(probabilities: Any, labels: Any, target: Target) -> Floats:
     distributions = np.zeros((len(probabilities), len(target.attribute.labels)))
     distributions[:, list(map(target.position, labels))] = probabilities
     return distributions
-
-
-def _likeliest(distributions: Floats) -> Floats:
-    """Weka's choice: the first of the likeliest classes, or none if no class has any probability."""
-    shares = np.nan_to_num(distributions)
-    return np.where(shares.max(axis=1) > 0, shares.argmax(axis=1), np.nan)
 
 
 def _prior(classes: Floats, weights: Floats) -> tuple[Floats, Floats]:

@@ -2,6 +2,7 @@
 
 from wekabridge.preprocessing.base import ColumnStep, Touched
 from wekabridge.preprocessing.duplicates import drop_duplicates, repeated_rows
+from wekabridge.preprocessing.infinity import without_infinity
 from wekabridge.preprocessing.steps import Discretizer, Imputer, IQRCapper, MinMaxScaler, NominalCoder
 from wekabridge.preprocessing.storage import from_json, to_json
 
@@ -17,4 +18,5 @@ __all__ = [
     "from_json",
     "repeated_rows",
     "to_json",
+    "without_infinity",
 ]
