@@ -12,12 +12,11 @@ from wekabridge.report import plots
 from wekabridge.report.drawing import inline_svg
 from wekabridge.report.exporting import write_tables
 from wekabridge.report.papers import Comparison
-from wekabridge.report.record import Record, RunOrPath, opened, record_of
+from wekabridge.report.record import PUBLISHED, Record, RunOrPath, opened, record_of
 from wekabridge.report.summary import facts, preset_text
 from wekabridge.report.tabulating import tables_of
 from wekabridge.report.text import counted, figure_text, visible
 from wekabridge.runs import Run, layout
-from wekabridge.studies.study import PUBLISHED
 
 TABLES = "tables"
 HALF, FULL = 4.8, 9.8  # Widths in inches.

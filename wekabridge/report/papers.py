@@ -6,10 +6,9 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from wekabridge.report.record import PaperTable
+from wekabridge.report.record import PUBLISHED, PaperTable
 from wekabridge.report.table import Table, evenly
 from wekabridge.report.text import MISSING, figure_text, is_rate
-from wekabridge.studies.study import PUBLISHED
 
 MOST_COLUMNS = 12
 LOWER_IS_BETTER = {"false alarm rate", "false discovery rate", "error rate", "FP", "FN"}

@@ -13,8 +13,7 @@ from wekabridge.report.drawing import COLOURS, GREY, MARKERS, canvas, label
 from wekabridge.report.record import Curve, RunOrPath, Search, record_of
 from wekabridge.report.tabulating import frequencies, ranks
 from wekabridge.report.text import figure_text
-from wekabridge.selection.checks import require_choice
-from wekabridge.studies.study import HELD_OUT
+from wekabridge.selection.checks import require_choice, require_count
 
 MOST_FEATURES = 20
 MOST_LABELLED_CLASSES = 30
@@ -50,6 +49,7 @@ def plot_rankings(run: RunOrPath, ax: Axes | None = None, *, top: int = MOST_FEA
     record = record_of(run)
     if not record.rankings:
         raise RunError(f"There is nothing to plot: {record.settings.method} ranks no features.")
+    require_count("top", top)
     table = ranks(record).drop(columns="borda").head(top)
     ax = canvas(ax, xlabel="Rank (1 is best)", height=rows_height(len(table)))
     places = np.arange(len(table))
@@ -72,6 +72,7 @@ def plot_frequency(run: RunOrPath, ax: Axes | None = None, *, top: int = MOST_FE
     record = record_of(run)
     if not record.spreads:
         raise RunError("There is nothing to plot: the run had neither --repeats nor --outer-folds.")
+    require_count("top", top)
     table = frequencies(record).head(top)
     ax = canvas(ax, xlabel="Share of runs that chose the feature", height=rows_height(len(table)))
     thickness = 0.7 / table.shape[1]
@@ -125,7 +126,7 @@ def plot_roc(run: RunOrPath, ax: Axes | None = None) -> Axes:
     return _draw_curves([(name, curve) for name, each in both.items() for curve in each.roc], ax)
 
 
-def plot_study_roc(run: RunOrPath, ax: Axes | None = None, *, source: str = HELD_OUT) -> Axes:
+def plot_study_roc(run: RunOrPath, ax: Axes | None = None, *, source: str = "held out") -> Axes:
     """The ROC curves of a study's classifiers under one protocol, such as "as described" or "held out"."""
     study = record_of(run).study
     if not study or not study.curves:

@@ -9,6 +9,8 @@ from wekabridge.errors import RunError
 from wekabridge.runs import Run, layout, open_run, schema
 from wekabridge.runs.schema import Count
 
+PUBLISHED = "published"
+
 RunOrPath: TypeAlias = Run | str | os.PathLike[str]
 Number = Annotated[float, Field(gt=-1e100, lt=1e100)]  # Finite, and stays so when summed or squared.
 Share = Annotated[float, Field(ge=0, le=1)]
@@ -115,6 +117,8 @@ class PaperTable(Part):
 
     @model_validator(mode="after")
     def _has_a_place_for_each_cell(self) -> Self:
+        if len({"", "row", "source", *self.figures}) < len(self.figures) + 3:
+            raise ValueError("two columns have the same name")
         for cell in self.cells:
             if not (cell.row in self.rows and cell.figure in self.figures and cell.source in self.sources):
                 raise ValueError("a cell is outside the table")

@@ -40,8 +40,8 @@ def facts(record: Record) -> dict[str, str]:
     found = {"Method": record.settings.method, "Preset": preset_text(record), "Learner": record.scheme}
     if search := record.search:
         found["Search"] = (
-            f"{search.algorithm}; {counted(search.evaluations, 'subset')} ({search.distinct:,} distinct) "
-            f"on {counted(search.rows, 'row')}"
+            f"{search.algorithm.partition('(')[0]}; {counted(search.evaluations, 'subset')} "
+            f"({search.distinct:,} distinct) on {counted(search.rows, 'row')}"
         )
         found["Engine"] = _engine_text(search)
     return found

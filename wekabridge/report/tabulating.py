@@ -11,7 +11,12 @@ from wekabridge.report.text import MISSING
 from wekabridge.selection.aggregation import borda_table
 
 PAPER = "paper-"
-CLASS_FIGURES = {"precision": "precision", "recall": "recall", "f1": "F1", "roc_area": "AUC"}
+CLASS_FIGURES = {
+    "ir_precision": "precision",
+    "ir_recall": "recall",
+    "f_measure": "F1",
+    "area_under_roc": "AUC",
+}
 
 
 def tables(run: RunOrPath) -> dict[str, pd.DataFrame]:
