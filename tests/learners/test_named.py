@@ -1,6 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.sparse import csr_array
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
@@ -101,6 +102,16 @@ def test_the_tanh_kernel_agrees_with_libsvm():
     ours = wb.SMO(**MATLAB | {"scaling": None}, gamma=0.05, tol=1e-6).fit(X, y == "dos").predict_proba(X)
     theirs = SVC(kernel="sigmoid", gamma=0.05, coef0=-1, class_weight="balanced", tol=1e-6).fit(X, y == "dos")
     np.testing.assert_allclose(np.log(ours[:, 1] / ours[:, 0]) / 2, theirs.decision_function(X), atol=1e-3)
+
+
+def test_the_matlab_set_up_takes_sparse_rows():
+    X, y = mixed()
+    cells = X[["size", "rate"]].to_numpy() * (np.arange(120).reshape(60, 2) % 5 > 0)
+    model = wb.SMO(**MATLAB | {"kernel": "rbf"})
+    dense = model.fit(cells, y).predict_proba(cells)
+    np.testing.assert_allclose(
+        model.fit(csr_array(cells), y).predict_proba(csr_array(cells)), dense, atol=1e-3
+    )
 
 
 def test_balancing_equal_classes_changes_nothing():

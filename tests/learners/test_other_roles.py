@@ -41,8 +41,12 @@ def test_a_filter_of_rows_returns_labels_and_weights_with_them():
     features, labels, weights = wb.WekaFilter("SpreadSubsample -M 1").fit_resample(X, codes)
     assert labels.value_counts().to_dict() == {0: 15, 1: 15, 2: 15}
     assert len(features) == len(weights) == 45
+
+
+@pytest.mark.parametrize("scheme", ["Randomize", "TimeSeriesDelta -R 1 -I -1 -M", "ClassAssigner -C 1"])
+def test_a_filter_that_would_put_x_out_of_step_with_y_is_no_transformer(scheme):
     with pytest.raises(wb.SettingError, match="fit_resample"):
-        wb.WekaFilter("Randomize").fit_transform(X, y)
+        wb.WekaFilter(scheme).fit_transform(X, None if "TimeSeries" in scheme else y)
 
 
 def test_a_clusterer_repeats_its_labels():
@@ -50,6 +54,16 @@ def test_a_clusterer_repeats_its_labels():
     model.predict(X.assign(size=1e6))
     assert model.predict(X).tolist() == model.labels_.tolist()
     assert model.n_clusters_ == len(set(model.labels_)) == model.to_weka().number_of_clusters == 3
+
+
+@pytest.mark.parametrize("scheme", ["Cobweb", "Canopy -t2 0.5"])
+def test_a_clusterer_learns_the_same_from_two_batches_as_from_one(scheme):
+    whole = wb.WekaClusterer(scheme).partial_fit(X)
+    halves = wb.WekaClusterer(scheme).partial_fit(X[:30]).partial_fit(X[30:])
+    assert halves.predict(X).tolist() == whole.labels_.tolist()
+    assert halves.n_clusters_ > 1
+    with pytest.raises(wb.SettingError, match="finished"):
+        halves.fit(X).partial_fit(X)
 
 
 def test_a_selector_gives_names_scores_and_a_mask():
@@ -88,3 +102,5 @@ def test_no_rules_is_an_empty_frame_and_numbers_are_named():
     assert wb.association_rules(coins).query("lift > 1").empty
     with pytest.raises(wb.DataError, match=r"numeric column 'size'.*Discretize"):
         wb.association_rules(X)
+    with pytest.raises(wb.SettingError, match="class rules"):
+        wb.association_rules(coins, "Apriori -A")

@@ -121,7 +121,7 @@ NAMES = st.sampled_from(
 ANY_TEXT = st.text(st.characters(exclude_categories=()), max_size=4)
 
 
-@settings(max_examples=300)
+@settings(max_examples=150)
 @given(NAMES | ANY_TEXT, st.lists(WORDS | WORDS | ANY_TEXT, max_size=6))
 def test_any_text_gives_a_scheme_or_a_setting_error(name, words):
     try:

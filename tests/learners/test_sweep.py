@@ -1,5 +1,7 @@
 """Every scheme in weka.jar, with its defaults, on a table that it can take."""
 
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -49,6 +51,14 @@ def sweep(role, use):
     return failures
 
 
+@pytest.fixture(autouse=True)
+def nothing_is_written_here():
+    # Java keeps the working folder that it started in, so a temporary one would prove nothing.
+    before = set(Path.cwd().glob("[!._]*"))
+    yield
+    assert set(Path.cwd().glob("[!._]*")) == before
+
+
 @pytest.mark.parametrize("role", catalogue.BASE_CLASSES)
 def test_every_full_command_line_is_accepted_as_it_is(role):
     for name in catalogue.classes(role):
@@ -95,6 +105,27 @@ def test_filters_fit_and_transform(tmp_path):
     words = wb.WekaFilter("FixedDictionaryStringToWordVector", {"dictionary": tmp_path / "words.txt"})
     assert words.fit_transform(texts).to_numpy().tolist() == [[1, 0], [0, 1]]
     assert wb.WekaFilter("Transpose").fit_resample(np.ones((3, 5)))[0].shape[0] == 5
+
+
+def test_the_parts_of_models_are_on_the_allow_list(tmp_path):
+    X, y = mixed(36)
+    wrappers = {
+        "filter": "FilteredClassifier -F {}",
+        "kernel": "SMO -K {}",
+        "evaluator": "AttributeSelectedClassifier -S Ranker -E {}",
+        "search": "AttributeSelectedClassifier -S {}",
+    }
+    reloaded = 0
+    for role, wrapper in wrappers.items():
+        for name in catalogue.classes(role):
+            try:
+                model = wb.WekaClassifier(wrapper.format(name)).fit(X, y)
+            except wb.WekaBridgeError:
+                continue
+            model.save(tmp_path / "m.model")
+            assert wb.load_model(tmp_path / "m.model").model_text() == model.model_text()
+            reloaded += 1
+    assert reloaded > 60
 
 
 def test_clusterers_fit_and_reload(tmp_path):

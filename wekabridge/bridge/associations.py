@@ -17,6 +17,10 @@ def mine(scheme: str, instances: Any) -> list[dict[str, Any]]:
         is_instance(associator, "weka.associations.AssociationRulesProducer") and associator.canProduceRules()
     ):
         raise SettingError(f"{scheme.split()[0]} gives no list of rules. Apriori and FPGrowth do.")
+    if is_instance(associator, "weka.associations.Apriori") and associator.getCar():
+        raise SettingError(
+            "Weka can't list Apriori's class rules (-A). Mine all rules, and pick by consequence."
+        )
     require_suitable(associator, instances)
     associator.buildAssociations(instances)
     rules = associator.getAssociationRules()

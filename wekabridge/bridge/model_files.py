@@ -16,7 +16,7 @@ _ALLOWED = (
     "!weka.core.SerializedObject", "!weka.classifiers.misc.SerializedClassifier",
     "!weka.core.converters.**", "!weka.core.scripting.**", "!weka.core.packageManagement.**",
     "wekabridge.*", "weka.associations.**", "weka.attributeSelection.**", "weka.classifiers.**",
-    "weka.clusterers.**", "weka.core.**", "weka.estimators.**", "weka.filters.**",
+    "weka.clusterers.**", "weka.core.**", "weka.estimators.**", "weka.filters.**", "weka.experiment.Stats",
     "no.uib.cipr.matrix.**", "java.lang.*", "java.math.*", "java.text.*", "java.util.*",
     "java.util.concurrent.ConcurrentHashMap*", "java.util.concurrent.atomic.*",
     "java.util.concurrent.locks.*", "java.util.regex.Pattern", "java.io.File", "sun.util.calendar.ZoneInfo",

@@ -75,8 +75,9 @@ def distributions(model: Any, instances: Any) -> Floats:
 
 
 @java_call
-def can_update(scheme: str) -> bool:
-    return is_instance(schemes.create(scheme, "classifier"), "weka.classifiers.UpdateableClassifier")
+def can_update(scheme: str, role: Role) -> bool:
+    created = schemes.create(scheme, role)
+    return is_instance(created, f"weka.{role}s.Updateable{role.title()}")
 
 
 @java_call
@@ -95,6 +96,18 @@ def train_clusterer(scheme: str, instances: Any) -> Any:
     require_suitable(model, instances)
     model.buildClusterer(instances)
     return model
+
+
+@java_call
+def open_clusterer(scheme: str, instances: Any) -> Any:
+    """A clusterer that knows the instances' header and waits for rows."""
+    return train_clusterer(scheme, instances.stringFreeStructure())
+
+
+@java_call
+def update_clusterer(model: Any, instances: Any) -> Any:
+    """Give an open clusterer more rows, and return a finished copy of it."""
+    return java_class("wekabridge.Models").updateClusterer(model, instances)
 
 
 @java_call

@@ -125,6 +125,12 @@ class Model(WekaEstimator):
         with replacing(path) as temporary:
             temporary.write_bytes(gzip.compress(content) if temporary.suffix == ".gz" else content)
 
+    def _can_update(self) -> bool:
+        try:
+            return models.can_update(self._scheme(), self._role)
+        except SettingError:  # Whatever is wrong with the scheme, `fit` will say.
+            return False
+
     def _relation(self) -> str:
         return "data"
 

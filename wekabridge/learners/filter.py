@@ -84,13 +84,19 @@ class WekaFilter(TransformerMixin, AnyScheme, WekaEstimator):
 
     def _require_same_rows(self) -> None:
         if _CHANGES_ROWS.search(self.to_scheme()):
-            raise SettingError(
-                f"{self.to_scheme().split()[0]} works on rows, and a transformer must keep X's rows in step "
-                "with y's. Call fit_resample, or put the filter in a FilteredClassifier."
-            )
+            raise self._not_a_transformer("works on rows")
 
-    @staticmethod
-    def _like(X: Any, filtered: pd.DataFrame) -> Any:
+    def _not_a_transformer(self, reason: str) -> SettingError:
+        return SettingError(
+            f"{self.to_scheme().split()[0]} {reason}, but a transformer must keep X in step with y and apart "
+            "from it. Call fit_resample, or put the filter in a FilteredClassifier."
+        )
+
+    def _like(self, X: Any, filtered: pd.DataFrame) -> Any:
+        if len(filtered) != (X.shape[0] if hasattr(X, "shape") else len(np.asarray(X, dtype=object))):
+            raise self._not_a_transformer("changes the number of rows")
+        if self.class_index_ >= 0 and self.schema_.names[self.class_index_] in filtered:
+            raise self._not_a_transformer("puts y among the features")
         if isinstance(X, pd.DataFrame):
             return filtered.set_axis(X.index)
         if not all(map(pd.api.types.is_float_dtype, filtered.dtypes)):

@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 from sklearn.utils.validation import check_array, check_is_fitted, column_or_1d
 
-from wekabridge.data import Floats, as_frame, as_labels, label_text, require_columns
+from wekabridge.data import Dataset, Floats, as_frame, as_labels, label_text, require_columns
 from wekabridge.data.columns import kind_of, numbers_of
 from wekabridge.errors import DataError
 
@@ -79,7 +79,7 @@ def class_labels(y: Any, features: pd.DataFrame) -> pd.Series[Any]:
             raise DataError(
                 "Unknown label type: y is continuous. Give class labels, or use WekaRegressor for numbers."
             )
-    return as_labels(column)
+    return _distinct_labels(column)
 
 
 def numeric_target(y: Any, features: pd.DataFrame) -> pd.Series[Any]:
@@ -93,7 +93,7 @@ def numeric_target(y: Any, features: pd.DataFrame) -> pd.Series[Any]:
 def any_target(y: Any, features: pd.DataFrame) -> pd.Series[Any]:
     """y for a scheme that takes either kind of class: floats are numbers, and all else is labels."""
     column = _target(y, features)
-    return column.astype(float) if pd.api.types.is_float_dtype(column) else as_labels(column)
+    return column.astype(float) if pd.api.types.is_float_dtype(column) else _distinct_labels(column)
 
 
 def row_weights(sample_weight: Any, n_rows: int) -> Floats | None:
@@ -141,6 +141,17 @@ def warn_of_unseen(unseen: Mapping[str, int]) -> None:
         warnings.warn(message, UnseenCategoryWarning, stacklevel=2)
 
 
+def _distinct_labels(column: pd.Series[Any]) -> pd.Series[Any]:
+    labels = as_labels(column)
+    texts = labels.cat.categories.map(label_text)
+    if not texts.is_unique:
+        twins = labels.cat.categories[texts.duplicated(keep=False)].tolist()
+        raise DataError(
+            f"y holds {twins}, which are one label to Weka. Give y one type, as with astype(str)."
+        )
+    return labels
+
+
 def _has_names(X: Any) -> bool:
     return isinstance(X, pd.DataFrame) and all(isinstance(name, str) for name in X.columns)
 
@@ -148,6 +159,8 @@ def _has_names(X: Any) -> bool:
 def _frame(X: Any) -> pd.DataFrame:
     if isinstance(X, pd.DataFrame):
         return as_frame(X)
+    if isinstance(X, Dataset):
+        raise DataError("X is a whole Dataset. Pass its parts: data.X, and data.y as y.")
     try:
         checked = check_array(_typed_cells(X), dtype=None, accept_sparse=True, ensure_all_finite=False)
     except ValueError as error:

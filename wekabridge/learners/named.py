@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 from joblib import effective_n_jobs
 
 from wekabridge.bridge.options import CommandLine, join
@@ -83,7 +84,8 @@ class MultilayerPerceptron(Classifier):
         self.random_state = random_state
 
     def _scheme(self) -> str:
-        layers = self.hidden_layers if isinstance(self.hidden_layers, list | tuple) else [self.hidden_layers]
+        sizes: Any = self.hidden_layers
+        layers = sizes if isinstance(sizes, list | tuple | np.ndarray) else [sizes]
         options = {
             "H": [_layer(size) for size in layers] or 0,
             "N": whole("epochs", self.epochs, 1),

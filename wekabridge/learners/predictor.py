@@ -8,7 +8,6 @@ import pandas as pd
 
 from wekabridge.bridge import models
 from wekabridge.data import Floats
-from wekabridge.errors import WekaBridgeError
 from wekabridge.learners import inputs
 from wekabridge.learners.base import Model
 
@@ -27,9 +26,3 @@ class Predictor(Model):
     def _distributions(self, X: Any) -> Floats:
         trained = self._fitted()
         return models.distributions(trained.for_use(), self._rows(inputs.matched_features(self, X)))
-
-    def _can_update(self) -> bool:
-        try:
-            return models.can_update(self._scheme())
-        except WekaBridgeError:  # Whatever is wrong with the scheme, `fit` will say.
-            return False

@@ -60,7 +60,7 @@ class WekaSelector(TunableOptions, Selector, WekaEstimator):
     selected_ : list of str
         The chosen columns, in Weka's order.
     scores_ : Series or None
-        If the search ranks, each column's score, best first.
+        If the search ranks, the score that it gives each column, in the order of its ranking.
 
     Examples
     --------

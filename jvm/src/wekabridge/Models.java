@@ -5,6 +5,7 @@ import weka.classifiers.Classifier;
 import weka.classifiers.UpdateableBatchProcessor;
 import weka.classifiers.UpdateableClassifier;
 import weka.clusterers.Clusterer;
+import weka.clusterers.UpdateableClusterer;
 import weka.core.BatchPredictor;
 import weka.core.Capabilities;
 import weka.core.CapabilitiesHandler;
@@ -56,6 +57,19 @@ public final class Models {
         ((UpdateableBatchProcessor) model).batchFinished();
       }
     }
+  }
+
+  /** Finishing can't be undone, so it is done to a copy, which is returned. */
+  public static Object updateClusterer(UpdateableClusterer model, Instances data) throws Exception {
+    synchronized (model) {
+      for (Instance row : data) {
+        stopIfInterrupted();
+        model.updateClusterer(row);
+      }
+    }
+    UpdateableClusterer finished = (UpdateableClusterer) copy(model);
+    finished.updateFinished();
+    return finished;
   }
 
   public static Object copy(Object model) throws Exception {
