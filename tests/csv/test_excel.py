@@ -61,3 +61,11 @@ def test_a_damaged_workbook_is_named(workbook):
 def test_text_that_excel_would_change_is_refused(tmp_path, text):
     with pytest.raises(wb.DataError, match="Column 'text'"):
         wb.write(pd.DataFrame({"text": [text]}), tmp_path / "book.xlsx")
+
+
+def test_a_stray_cell_far_away_is_refused_quickly(tmp_path):
+    book = openpyxl.Workbook()
+    book.active["A1"] = book.active["XFD20000"] = "x"
+    book.save(tmp_path / "book.xlsx")
+    with pytest.raises(wb.DataError, match="limits for a workbook"):
+        wb.read(tmp_path / "book.xlsx")

@@ -22,7 +22,7 @@ def _is_padding(byte: int, delimiter: int) -> bool:
 
 @inlined
 def _quotation_end(text: Bytes, at: int, quote: int) -> tuple[int, int]:
-    """The position after the closing quote, which is past the text's end if there is none; and the lines passed."""
+    """Where a quotation ends (past the text, if it stays open), and how many line breaks it has."""
     lines = 0
     while at < len(text) and (text[at] != quote or text[at + 1] == quote):
         lines += text[at] == NEWLINE

@@ -44,7 +44,7 @@ def convert(
             "--out",
             "-o",
             metavar="PATH",
-            help="A file, to join all rows in it; or a folder, for one file each. Default: beside each input.",
+            help="One file for all rows, or a folder for one file each. Default: beside each input.",
         ),
     ] = None,
     to: Annotated[

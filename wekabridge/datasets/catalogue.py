@@ -134,8 +134,9 @@ SOURCES = (
             ),
         ),
         {"train": 175_341, "test": 82_332},
-        'N. Moustafa, J. Slay, "UNSW-NB15: a comprehensive data set for network intrusion detection systems", '
-        "MilCIS 2015. Free for academic research; commercial use needs the authors' agreement.",
+        'N. Moustafa, J. Slay, "UNSW-NB15: a comprehensive data set for network intrusion detection '
+        'systems", MilCIS 2015. Free for academic research; '
+        "commercial use needs the authors' agreement.",
     ),
     Source(
         "cic-ids2017",

@@ -17,7 +17,7 @@ from wekabridge.io.layouts import Layout
 def sample_rows(
     frame: pd.DataFrame, layout: Layout, sample: int | Mapping[str, int], seed: int
 ) -> tuple[Ints, list[str]]:
-    """Positions in file order, and notes. Which rows are drawn doesn't depend on how they will be labelled."""
+    """Positions in file order, and notes. The draw doesn't depend on how the rows will be labelled."""
     _require_count("seed", seed, least=0)
     # One shuffle serves all classes, so asking for more of one class leaves the others' rows as they were.
     shuffled = np.random.default_rng(seed).permutation(len(frame))
@@ -41,7 +41,7 @@ def _require_count(name: str, value: Any, least: int) -> None:
 def _proportional(sizes: Ints, total: int) -> Ints:
     """Shares of `total` by largest remainder, with at least one for each class if there are enough."""
     exact = sizes * total / sizes.sum()
-    quotas = exact.astype(np.int64)
+    quotas: Ints = exact.astype(np.int64)
     if total >= np.count_nonzero(sizes):
         quotas = np.maximum(quotas, sizes > 0)
     while quotas.sum() < total:

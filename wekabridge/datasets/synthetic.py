@@ -1,5 +1,7 @@
 """Made-up network flows in which the worth of every column is known."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
@@ -29,7 +31,7 @@ def synthetic_flows(n_rows: int = 1500, seed: int = 0) -> Dataset:
     # NumPy promises that RandomState's streams never change, which keeps the sample file reproducible.
     random = np.random.RandomState(seed)
 
-    def labels(shares: dict[str, float]) -> pd.Categorical:
+    def labels(shares: dict[str, float]) -> Any:
         codes = random.choice(len(shares), n_rows, p=list(shares.values()))
         return pd.Categorical.from_codes(codes, pd.Index(shares))
 

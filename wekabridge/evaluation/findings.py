@@ -69,7 +69,7 @@ def audit(train: Dataset | pd.DataFrame, test: Dataset | pd.DataFrame | None = N
             rows = _row_hashes(train.frame, compared)
         require_columns(compared, frame.columns)
         if shared := int(pd.Series(_row_hashes(frame, compared)).isin(rows).sum()):
-            message = f"{_share(shared, len(frame))} test rows are also training rows, which makes scores look better."
+            message = f"{_share(shared, len(frame))} test rows are also training rows."
             findings.append(Finding("overlap", message, rows=shared))
     return findings
 
@@ -109,14 +109,16 @@ def _holds_tables(column: pd.Series[Any]) -> bool:
 
 
 def _is_row_id(name: str, column: pd.Series[Any]) -> bool:
-    """Values that never repeat, and that are whole numbers lying close together, short codes, or named as ids."""
-    if not column.head(1000).is_unique or column.hasnans or pd.api.types.is_datetime64_any_dtype(column):
-        return False
+    """Whether values never repeat, and are whole numbers close together, codes, or named as ids."""
     if pd.api.types.is_numeric_dtype(column):
-        values = column.to_numpy(dtype=float)
-        if not (np.isfinite(values) & (values == values.round())).all():
+        values = column.to_numpy(dtype=float, na_value=np.nan)
+        if len(np.unique(values[:1000])) < len(values[:1000]) or not np.isfinite(values).all():
+            return False
+        if (values != values.round()).any():
             return False
         counts_rows = np.ptp(values) < 1.5 * len(values) or column.is_monotonic_increasing
+    elif not column.head(1000).is_unique or column.hasnans or column.dtype.kind == "M":
+        return False
     else:
         counts_rows = column.head(1000).astype(str).str.fullmatch(r"\S*\d\S*").all()
     return bool((counts_rows or ID_NAME.search(name)) and column.is_unique)
@@ -135,17 +137,20 @@ def _tracks(cells: pd.Series[Any], y: pd.Series[Any]) -> bool:
 def _predicts(cells: pd.Series[Any], classes: Ints) -> bool:
     """Whether rows with the same value, or with neighbouring numbers, nearly always share their class."""
     guessing_errors = len(classes) - np.bincount(classes).max()
-    if guessing_errors < MIN_ROWS / 4:
+    if guessing_errors < MIN_ROWS / 4 or classes.max() > len(classes) / 4:
         return False
-    codes, values = pd.factorize(cells, sort=pd.api.types.is_numeric_dtype(cells))
+    numeric = pd.api.types.is_numeric_dtype(cells)
+    keys = cells.to_numpy(float, na_value=np.nan) if numeric else pd.factorize(cells)[0]
+    values, codes = np.unique(keys, return_inverse=True)
     allowed = (1 - LEAK_STRENGTH) * guessing_errors
     # A value seen once predicts its own row and proves nothing, so values must be shared by many rows.
     if len(values) <= len(cells) / 5:
-        pairs = pd.DataFrame({"value": codes, "class": classes}).value_counts()
-        commonest = pairs.groupby(level="value").max()
+        pairs, counts = np.unique(codes * len(classes) + classes, return_counts=True)
+        commonest = np.zeros(len(values), np.int64)
+        np.maximum.at(commonest, pairs // len(classes), counts)
         if len(cells) - commonest[commonest > 1].sum() <= allowed:
             return True
-    if not pd.api.types.is_numeric_dtype(cells):
+    if not numeric:
         return False
     # The rows come in random order, so a stable sort leaves ties mixed.
     changes = np.count_nonzero(np.diff(classes[np.argsort(codes, kind="stable")]))
@@ -173,4 +178,5 @@ def _cell_bits(column: pd.Series[Any]) -> NDArray[np.uint64]:
         column = column.map(lambda table: table.to_csv(index=False), na_action="ignore")
     codes, found = pd.factorize(column)
     hashes = pd.util.hash_array(np.array([*map(label_text, found)], dtype=object), categorize=False)
-    return np.append(hashes, np.uint64(0))[codes]
+    bits: NDArray[np.uint64] = np.append(hashes, np.uint64(0))[codes]
+    return bits

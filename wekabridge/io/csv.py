@@ -52,7 +52,7 @@ def read_csv(
 
 
 def write_csv(data: Dataset, path: Path) -> None:
-    """Write UTF-8 text, with tabs if the name ends in .tsv. Text that a spreadsheet would run gets an apostrophe."""
+    """Write UTF-8, with tabs for .tsv. Text that a spreadsheet would run gets an apostrophe."""
     require_flat(data, "CSV")
     delimiter = "\t" if path.suffix.lower() == ".tsv" else ","
     kinds = [columns.kind_of(column) for _, column in data.frame.items()]
@@ -97,8 +97,8 @@ def _looks_like_data(text: str) -> bool:
     return is_missing(text) or is_number(text) or text[0].isdigit()
 
 
-def _spelled_labels(column: pd.Series[Any], *, alone: bool) -> np.ndarray[Any, Any]:
-    """Labels that look like numbers, gaps or each other put their whole column in quotes, which marks it as text."""
+def _spelled_labels(column: pd.Series[Any], *, alone: bool) -> Any:
+    """Labels that look like numbers, gaps or each other get the column quoted, which marks it as text."""
     codes, values = columns.distinct_values(column)
     texts = list(map(label_text, values))
     quote = alone or any(map(_looks_like_data, texts)) or len(set(map(loosely, texts))) < len(texts)

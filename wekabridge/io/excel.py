@@ -27,6 +27,7 @@ from wekabridge.io.source import check_size, open_binary
 Cells = list[list[Any]]
 
 MAX_ROWS, MAX_COLUMNS, MAX_CELL_CHARACTERS = 1_048_576, 16_384, 32_767
+MAX_CELLS = 100_000_000
 
 
 def read_excel(
@@ -53,9 +54,8 @@ def read_excel(
             rows, notes = _sheet_rows(content, sheet)
     except (WekaBridgeError, MemoryError):
         raise
-    except (
-        Exception
-    ) as error:  # Damage surfaces as almost any exception of openpyxl, zipfile or the XML parser.
+    # Damage surfaces as almost any exception of openpyxl, zipfile or the XML parser.
+    except Exception as error:
         raise DataError(
             f"{path} can't be read as an .xlsx workbook ({error}). If it is an older .xls file or has a "
             "password, save it again from Excel as .xlsx or CSV."
@@ -70,7 +70,7 @@ def read_excel(
 
 
 def write_excel(data: Dataset, path: Path) -> None:
-    """Write one sheet. Text is stored as text, so it never runs as a formula, and numbers keep every digit."""
+    """Write one sheet. Text never runs as a formula, and numbers keep every digit."""
     _require_openpyxl()
     import openpyxl
 
@@ -144,9 +144,14 @@ def _as_text(rows: Cells, delimiter: str, decimal: str) -> str:
 
 def _rows(sheet: Any) -> Iterator[Sequence[Any]]:
     sheet.reset_dimensions()  # The size that a sheet declares is often wrong.
-    for line, row in enumerate(sheet.iter_rows()):
-        if line >= MAX_ROWS:
-            raise DataError(f"The sheet has more than {MAX_ROWS:,} rows, which is Excel's own limit.")
+    width = 0
+    for line, row in enumerate(sheet.iter_rows(), 1):
+        width = max(width, len(row))
+        if line > MAX_ROWS or line * width > MAX_CELLS:
+            raise DataError(
+                f"line {line}: the sheet spans more than {MAX_ROWS:,} rows or {MAX_CELLS:,} cells, "
+                "the limits for a workbook. Save it as CSV."
+            )
         yield row
 
 
@@ -208,4 +213,4 @@ def _stored_text(text: str, column: object) -> str:
             f"the {MAX_CELL_CHARACTERS:,} characters that Excel allows. Write CSV or ARFF instead."
         )
     # Only text that reading would otherwise change needs the apostrophe here.
-    return guarded(text) if not text or unguarded(text) != text else text
+    return guarded(text) if text in ("", "?") or unguarded(text) != text else text

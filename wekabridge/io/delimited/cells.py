@@ -71,8 +71,9 @@ def _holds_numbers(column: TextColumn, numeric: Bools) -> bool:
         on_top = " If this is a row of units or a second header, remove it." * bool(words[column.codes[0]])
         raise column.error(
             words,
-            f"is not a number, unlike {column.rows(numeric):,} other cells.{on_top} Correct the cell, or force the "
-            f"type: {column.forcing('numeric')} makes such cells missing, and 'nominal' keeps all as labels.",
+            f"is not a number, unlike {column.rows(numeric):,} other cells.{on_top} Correct the cell, or "
+            f"force the type: {column.forcing('numeric')} makes such cells missing, "
+            "and 'nominal' keeps all as labels.",
         )
     column.note(
         f"has both numbers, such as {column.example(numeric)}, and words, such as {column.example(words)}, "
@@ -83,10 +84,11 @@ def _holds_numbers(column: TextColumn, numeric: Bools) -> bool:
 
 def _refuse_units(column: TextColumn, words: Bools) -> None:
     texts = column.among(words)
-    if len(texts) > FEW_NUMBERS and not column.is_declared_text and all(map(WITH_UNIT.fullmatch, texts)):
-        if len({WITH_UNIT.sub(r"\1", text) for text in texts}) <= 3:
-            remedy = f"Remove the units, or keep the cells as labels: {column.forcing('nominal')}."
-            raise column.error(words, f"is a number with a unit. {remedy}")
+    if len(texts) <= FEW_NUMBERS or column.is_declared_text or not all(map(WITH_UNIT.fullmatch, texts)):
+        return
+    if len({WITH_UNIT.sub(r"\1", text) for text in texts}) <= 3:  # Such as B, kB and MB.
+        remedy = f"Remove the units, or keep the cells as labels: {column.forcing('nominal')}."
+        raise column.error(words, f"is a number with a unit. {remedy}")
 
 
 def _settle_words(column: TextColumn, readings: Readings) -> None:

@@ -42,9 +42,9 @@ def date_readings(texts: list[str], pattern: str | None) -> dict[str, pd.Datetim
             # Spreadsheets leave out a time of midnight, and seconds that are zero.
             earlier = next((known for known in found if known.startswith(day)), None)
             found[earlier or day + time] = found[earlier].where(dates.isna(), dates) if earlier else dates
-    most = max((dates.notna().sum() for dates in found.values()), default=0)
+    most = max((len(dates.dropna()) for dates in found.values()), default=0)
     best: dict[str, pd.DatetimeIndex] = {}
     for name, dates in found.items():
-        if dates.notna().sum() == most and not any(map(dates.equals, best.values())):
+        if len(dates.dropna()) == most and not any(map(dates.equals, best.values())):
             best[name] = dates
     return best

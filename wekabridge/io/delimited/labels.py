@@ -48,13 +48,13 @@ def loosely(label: str) -> str:
 
 
 def _as_seen(label: str) -> str:
-    """What a label has in common with the spellings that nobody could tell from it, or mean otherwise."""
+    """What a label has in common with spellings that can only mean the same."""
     truth = label.lower() in ("true", "false")
     return label.lower() if truth else unicodedata.normalize("NFC", label).replace("\xa0", " ")
 
 
 def _with_twins_settled(column: TextColumn, labels: list[str | None]) -> list[str | None]:
-    """Join labels that look the same, and stop at a rare one that differs from another only in case or a stop."""
+    """Join labels that look the same, and refuse a rare one that is nearly another."""
     counts = Counter[str]()
     for label, count in zip(labels, column.counts.tolist(), strict=True):
         if label is not None:

@@ -17,10 +17,11 @@ EXPONENT = r"(?:[eE][-+]?[0-9]{1,4})?"
 PLAIN = {
     mark: re.compile(rf"[-+]?(?:[0-9]+(?:[{mark}][0-9]*)?|[{mark}][0-9]+){EXPONENT}") for mark in ".,"
 } | {"": re.compile(rf"[-+]?[0-9]+{EXPONENT}")}
+# Groups of three digits, or India's 12,34,567.
 GROUPED = {
     mark: re.compile(
         rf"[1-9][0-9]{{0,2}}(?:([{other}'\u2019\s])[0-9]{{3}}(?:\1[0-9]{{3}})*"
-        rf"|(?:{other}[0-9]{{2}})+{other}[0-9]{{3}}(?<=,...))(?:[{mark}][0-9]*)?"  # The second is India's way.
+        rf"|(?:{other}[0-9]{{2}})+{other}[0-9]{{3}}(?<=,...))(?:[{mark}][0-9]*)?"
     )
     for mark, other in (".,", ",.")
 }
@@ -54,7 +55,7 @@ def plain_number(text: str, mark: str) -> float | None:
 
 
 def readings(text: str) -> dict[str, float]:
-    """A cell's value under each decimal mark that makes it a number. Only cells such as 1,234 have two values."""
+    """A cell's value under each decimal mark that makes it a number. Those of 1,234 differ."""
     text = text.strip().replace("\u2212", "-")
     if not MAY_BE_NUMBER.match(text):
         return {}

@@ -24,7 +24,7 @@ WEKA_ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
 
 
 class Cell(NamedTuple):
-    """A cell's text. It is `quoted` only if the quotes mean something: if the file doesn't quote every cell."""
+    """A cell's text. It doesn't count as `quoted` in a file that quotes every cell."""
 
     text: str
     quoted: bool = False
@@ -96,15 +96,15 @@ def blocks(file: TextIO, dialect: Dialect, mark: str = "") -> Iterator[Callable[
         end = file.readline(MAX_LINE_CHARACTERS)
         if len(end) == MAX_LINE_CHARACTERS or len(unfinished) > MAX_LINE_CHARACTERS:
             raise DataError(
-                f"line {line}: a row from here on is longer than the limit, {MAX_LINE_CHARACTERS:,} characters. "
-                "Is a closing quote missing?"
+                f"line {line}: a row from here on is longer than the limit, "
+                f"{MAX_LINE_CHARACTERS:,} characters. Is a closing quote missing?"
             )
         closing = b"" if end.endswith("\n") else b"\n"
         content = b"".join([unfinished, text.encode(errors="replace"), end.encode(errors="replace"), closing])
         if b"\0" in content:
             raise DataError(
-                f"line {line + content[: content.index(0)].count(NEWLINE)}: this is not text, since it holds a zero "
-                "byte. If it is UTF-16, say so with encoding='utf-16' or --encoding utf-16."
+                f"line {line + content[: content.index(0)].count(NEWLINE)}: this is not text, since it "
+                "holds a zero byte. If it is UTF-16, give that as the encoding."
             )
         if dialect.quote.encode() in content:
             block, used, broken = _cut(content, line, dialect, mark)

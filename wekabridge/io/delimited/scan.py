@@ -30,7 +30,7 @@ class Texts:
 
 @dataclass
 class Scan:
-    """Columns by position. One that turned out not to hold plain numbers, and wasn't read as text, is absent."""
+    """Columns by position. One that was expected to hold plain numbers, and didn't, is absent."""
 
     columns: dict[int, Floats | Texts]
     lines: Ints
@@ -123,7 +123,7 @@ def _fill_in(values: Floats, block: Block, column: int, dialect: Dialect, mark: 
 
 
 def _data_rows(block: Block, dialect: Dialect, top: Top) -> tuple[Block, int]:
-    """The rows of data, checked for their length; and how often the header recurs, as in files pasted together."""
+    """The rows of data, checked for length; and how often the header recurs, as in files pasted together."""
     wanted = block.lines >= top.first_row.line + (top.header is not None)
     repeats = np.zeros_like(wanted)
     if top.header and len(top.header.cells) > 1:
@@ -157,5 +157,6 @@ def _check_lengths(block: Block, dialect: Dialect, top: Top) -> None:
     start = row.spelling[:60].decode(errors="ignore")
     raise DataError(
         f"line {row.line}: the row that starts {start!r} has {len(row.cells):,} "
-        f"{'cell' if len(row.cells) == 1 else 'cells'}, but line {top.first_row.line} has {len(expected):,}. {remedy}"
+        f"{'cell' if len(row.cells) == 1 else 'cells'}, but line {top.first_row.line} has "
+        f"{len(expected):,}. {remedy}"
     )

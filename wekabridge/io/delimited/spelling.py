@@ -5,8 +5,8 @@ import re
 from wekabridge.io.delimited.numbers import PLAIN
 
 # Text that already starts with apostrophes gets one more, so that taking one off always restores it.
-# The empty label gets one too, which tells it from a missing cell.
-RISKY = re.compile(r"'*(?:\s*[=+@\uff1d\uff0b\uff0d\uff20]|\s*-.|[\t\r\n]|\Z)", re.DOTALL)
+# The empty label and ? get one too, which tells them from a missing cell.
+RISKY = re.compile(r"'*(?:\s*[=+@\uff1d\uff0b\uff0d\uff20]|\s*-.|[\t\r\n]|\??\Z)", re.DOTALL)
 
 
 def needs_guard(text: str) -> bool:

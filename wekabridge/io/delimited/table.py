@@ -133,7 +133,8 @@ def _drop_footer(scanned: Scan) -> list[str]:
             end = row
     if end == rows:
         return []
-    note = f"Skipped the rows from line {scanned.lines[end]} on: {first.cells[first.codes[end]].text[:40]!r} is not data."
+    remark = first.cells[first.codes[end]].text[:40]
+    note = f"Skipped the rows from line {scanned.lines[end]} on: {remark!r} is not data."
     scanned.lines = scanned.lines[:end]
     for at, column in scanned.columns.items():
         scanned.columns[at] = (
