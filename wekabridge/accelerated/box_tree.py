@@ -4,7 +4,7 @@ One tree serves every subset of the features: a box's distance from a query, sum
 is a lower bound for all the rows inside it.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -41,11 +41,10 @@ def build_tree(rows: Floats, classes: Ints, scaled: NDArray[np.float32]) -> BoxT
         used.append(lane_bits(len(nodes)).repeat(2))
         children.append(tiled(nodes).repeat(2, axis=0))
         nodes = sum(map(len, tiles[:-1])) + 2 * np.arange(len(lows))
-    parts = (np.ascontiguousarray(np.concatenate(part)) for part in (tiles, used, children))
-    return BoxTree(*parts, n_leaves=len(tiles[0]), root=int(nodes[0]), height=len(tiles))  # type: ignore[misc]
+    return BoxTree(_joined(tiles), _joined(used), _joined(children), len(tiles[0]), int(nodes[0]), len(tiles))
 
 
-def tiled(rows: NDArray[np.generic]) -> NDArray[np.generic]:
+def tiled(rows: NDArray[Any]) -> NDArray[Any]:
     """Rows in tiles, with the row as the last axis. The last row repeats to fill the last tile."""
     positions = np.minimum(np.arange(-(-len(rows) // WIDTH) * WIDTH), len(rows) - 1)
     return np.moveaxis(rows[positions.reshape(-1, WIDTH)], 1, -1)
@@ -54,6 +53,10 @@ def tiled(rows: NDArray[np.generic]) -> NDArray[np.generic]:
 def lane_bits(count: int) -> Ints:
     """For each tile of that many rows, a bit for each lane that isn't filling."""
     return (1 << np.minimum(WIDTH, count - np.arange(0, count, WIDTH, dtype=np.int64))) - 1
+
+
+def _joined(levels: list[NDArray[Any]]) -> NDArray[Any]:
+    return np.ascontiguousarray(np.concatenate(levels))
 
 
 def _grouped(scaled: NDArray[np.float32]) -> Ints:

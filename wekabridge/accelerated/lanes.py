@@ -76,7 +76,7 @@ def load_pairs(builder: Any, addresses: list[Any]) -> list[Any]:
     def joined(parts: list[Any]) -> Any:
         while len(parts) > 1:
             picks = list(range(2 * parts[0].type.count))
-            parts = [_shuffle(builder, *parts[at : at + 2], picks) for at in range(0, len(parts), 2)]
+            parts = [_shuffle(builder, parts[at], parts[at + 1], picks) for at in range(0, len(parts), 2)]
         return parts[0]
 
     # Joining even and odd addresses apart leaves one cheap interleaving step for each result.
@@ -127,7 +127,7 @@ def load(typing: Any, array: Any, offset: Any, width: Any) -> Any:
     """`load(array, offset, width)`: that many neighbouring doubles."""
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return builder.load(address(context, builder, array, *values[:2], width.literal_value), align=8)
+        return builder.load(address(context, builder, array, values[0], values[1], width.literal_value), align=8)
 
     return Lanes(width.literal_value)(array, types.intp, width), emit
 
@@ -151,7 +151,7 @@ def store(typing: Any, array: Any, offset: Any, lanes: Any) -> Any:
     """`store(array, offset, lanes)`."""
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        builder.store(values[2], address(context, builder, array, *values[:2], lanes.width), align=8)
+        builder.store(values[2], address(context, builder, array, values[0], values[1], lanes.width), align=8)
 
     return types.void(array, types.intp, lanes), emit
 

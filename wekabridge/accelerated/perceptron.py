@@ -38,7 +38,7 @@ class PerceptronTwin:
         )
         self.inputs = _scaled(coded, coded[: len(order)])
         # An input that is always 0 adds nothing to any sum. Declared labels that never occur make many.
-        self.is_live = self.inputs.any(axis=0)
+        self.is_live = np.asarray(self.inputs.any(axis=0))
 
     def predict(self, masks: Bools) -> Ints:
         return np.array([self.probabilities(mask).argmax(axis=1) for mask in masks])

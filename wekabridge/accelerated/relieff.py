@@ -21,6 +21,7 @@ from wekabridge.accelerated.lanes import (
     store,
 )
 from wekabridge.data import Bools, Floats, Ints
+from wekabridge.errors import SettingError
 
 CONSTANT_RANGE = 1e-6  # Weka treats a narrower feature as constant.
 BLOCK_ROWS = 64  # The queries that share each tile while it is in the first-level cache.
@@ -51,6 +52,8 @@ def relieff_weights(
 
     `map_blocks` has the shape of the built-in `map`. Pass a thread pool's for more speed and the same result.
     """
+    if neighbours < 1:
+        raise SettingError(f"ReliefF needs at least one neighbour, not {neighbours}.")
     low, high = np.fmin.reduce(values), np.fmax.reduce(values)
     width = np.where(high - low >= CONSTANT_RANGE, high - low, np.inf)
     scaled = np.where(label_counts > 0, values, (values - low) / width)
@@ -88,7 +91,7 @@ def _arrange(scaled: Floats, label_counts: Ints, classes: Ints, n_classes: int) 
         tiles,
         row_starts,
         tile_starts,
-        np.isnan(values).any(axis=0),
+        np.asarray(np.isnan(values).any(axis=0)),
         missing_gaps,
         influence,
     )

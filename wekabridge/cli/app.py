@@ -1,7 +1,7 @@
 """The entry point: gathers the commands, and turns our errors into one message and exit code 2."""
 
 import importlib
-import importlib.util
+import os
 import sys
 
 import typer
@@ -12,6 +12,7 @@ COMMANDS = (
     "select", "rank", "evaluate", "predict", "experiment", "reproduce", "verify",
     "convert", "info", "schemes", "datasets", "gui", "doctor",
 )  # fmt: skip
+INTERRUPTED = 130  # What Typer exits with after Ctrl-C.
 
 app = typer.Typer(
     help="Weka 3.9 from Python: Weka's own answers, many times faster, never silently wrong.",
@@ -23,8 +24,7 @@ app = typer.Typer(
 app.callback()(lambda: None)
 for name in COMMANDS:
     # Command modules import the library inside their functions, which keeps --help instant.
-    if importlib.util.find_spec(f"wekabridge.cli.{name}"):
-        app.command(name)(getattr(importlib.import_module(f"wekabridge.cli.{name}"), name))
+    app.command(name)(getattr(importlib.import_module(f"wekabridge.cli.{name}"), name))
 
 
 def main() -> None:
@@ -33,3 +33,9 @@ def main() -> None:
     except (WekaBridgeError, OSError) as error:
         print(f"Error: {error}", file=sys.stderr)
         sys.exit(2)
+    except SystemExit as stop:
+        if stop.code == INTERRUPTED:
+            # Files are whole and the archive is on disk by now, so don't wait for threads that still compute.
+            print("Interrupted.", file=sys.stderr, flush=True)
+            os._exit(INTERRUPTED)
+        raise

@@ -10,6 +10,7 @@ from typing import Any, Generic, TypeVar
 
 import joblib
 
+from wekabridge.bridge.calls import CancelScope
 from wekabridge.errors import SettingError
 
 Shared = TypeVar("Shared")
@@ -57,9 +58,11 @@ class Workers(Generic[Shared]):
         elif self.threads == 1:
             yield from (function(self.shared, task) for task in tasks)
         else:
-            pool = ThreadPoolExecutor(self.threads)
+            scope = CancelScope()
+            pool = ThreadPoolExecutor(self.threads, initializer=scope.enter)
             try:
                 yield from pool.map(partial(function, self.shared), tasks)
             finally:
                 # After Ctrl-C or an error, nobody wants the tasks that are left.
                 pool.shutdown(wait=False, cancel_futures=True)
+                scope.cancel()

@@ -104,7 +104,7 @@ class Method(Selector, ABC):
         A search scores subsets on `validation`, ``(X, y)``, if given, and else by cross-validation; on a
         Dask `client` if given. `checkpoint` and `progress` are as for `search.run_search`.
         """
-        vars(self).pop("support_", None)
+        self.__dict__.pop("support_", None)  # A fit that fails leaves the selector unfitted.
         require_choice("engine", self.engine, ("auto", "weka"))
         features = inputs.fit_features(self, X)
         labels = inputs.class_labels(y, features)

@@ -40,7 +40,7 @@ class GAMI(SearchingMethod):
             gamma=1,
             coef0=-1,
             scaling="standardize",
-            class_weight="balanced",
+            balanced=True,
             multiclass="one-vs-rest",
         )
 

@@ -17,6 +17,8 @@ from wekabridge.selection.rankers import rank_several
 from wekabridge.selection.scoring import Metric
 from wekabridge.selection.search import GA, Search
 
+FITNESS = {"accuracy": 0.5, "f1": 0.5}
+
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class HybFS(SearchingMethod):
@@ -69,7 +71,7 @@ class HybFS(SearchingMethod):
         return GA(population=50, generations=100, tournament=3, crossover=0.8, mutation=0.02, elite=1)
 
     def _metric(self) -> Metric:
-        return {"accuracy": 0.5, "f1": 0.5} if self.metric is None else self.metric
+        return FITNESS if self.metric is None else self.metric
 
     def _steps(self) -> list[ColumnStep | str]:
         return [Imputer(), DROP_DUPLICATES, IQRCapper(self.fence), NominalCoder(step=1), MinMaxScaler()]

@@ -88,7 +88,7 @@ class SubsetScorer:
         scores = np.empty(len(subsets))
         for start in range(0, len(subsets), step):
             scores[start : start + step] = self._score(subsets[start : start + step])
-        return (1 - self._size_penalty) * scores + self._size_penalty * (1 - subsets.mean(axis=1))
+        return np.asarray((1 - self._size_penalty) * scores + self._size_penalty * (1 - subsets.mean(axis=1)))
 
     def predict(self, masks: ArrayLike) -> Any:
         """Predicted labels, by subset and scored row; None where the learner gave no answer."""

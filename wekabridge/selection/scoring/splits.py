@@ -68,7 +68,7 @@ class Splits:
         pools = {
             at: self.table.pools[column] for at, column in enumerate(columns) if column in self.table.pools
         }
-        return Table(schema, self.table.values[np.ix_(rows, columns)], pools)
+        return Table(schema, self.table.values[np.ix_(rows, np.array(columns))], pools)
 
 
 def _paired(X: Any, y: Any) -> "tuple[pd.DataFrame, pd.Series[Any]]":

@@ -1,0 +1,58 @@
+"""Weka as a program of its own, with no bridge: its command line, and the Explorer."""
+
+import os
+import re
+import subprocess
+from collections.abc import Sequence
+from pathlib import Path
+
+from wekabridge.bridge import jvm, packages, schemes, settings
+from wekabridge.bridge.options import CommandLine
+from wekabridge.errors import JavaError, WekaError
+
+_MATRIX_ROW = re.compile(r"^([\d ]+)\| +[a-z]+ = ", re.MULTILINE)
+# These keep the bridge's own JVM away from the user's Weka home and the network. The Explorer should have both.
+_ISOLATING = ("-DWEKA_HOME=", "-Dweka.packageManager.offline=")
+
+
+def command_line(scheme: str, options: Sequence[str]) -> list[str]:
+    """Java's arguments for evaluating a classifier. Our jar is on the class path only if the scheme needs it."""
+    # Checking the scheme also refuses evaluation options hidden in it, some of which would write files.
+    line = CommandLine.parse(schemes.canonical(scheme, "classifier"))
+    jars = [jvm.weka_jar(), *([jvm.HELPER_JAR] if "wekabridge." in scheme else []), *settings.extra_jars()]
+    # Only weka.Run finds the classes of installed packages.
+    launcher = ["weka.Run", "-no-scan"] if packages.installed() else []
+    return ["-cp", os.pathsep.join(map(str, jars)), *launcher, line.name, *options, *line.words]
+
+
+def plain_confusion(
+    scheme: str, folder: Path, train: str, test: str | None, folds: int, seed: int
+) -> list[list[int]]:
+    """The confusion matrix that Weka's command line prints for files in `folder`."""
+    testing = ["-T", test] if test else ["-x", str(folds), "-s", str(seed)]
+    arguments = command_line(scheme, ["-t", train, *testing, "-v", "-o"])
+    done = subprocess.run(
+        [jvm.java_executable(), *jvm.java_options(), "-Djava.awt.headless=true", *arguments],
+        cwd=folder, capture_output=True, encoding="utf-8", errors="replace",
+    )  # fmt: skip
+    _, found, matrix = done.stdout.rpartition("=== Confusion Matrix ===\n")
+    if not found:
+        lines = [line.strip() for line in (done.stderr + done.stdout).splitlines() if line.strip()]
+        raise WekaError(f"plain Weka failed: {lines[0] if lines else f'exit code {done.returncode}'}")
+    return [list(map(int, row.split())) for row in _MATRIX_ROW.findall(matrix)]
+
+
+def open_explorer(file: Path | None) -> None:
+    """Show the Explorer, with the file loaded, until its window is closed."""
+    options = [option for option in jvm.java_options() if not option.startswith(_ISOLATING)]
+    class_path = os.pathsep.join(map(str, jvm.class_path()))
+    arguments = ["-cp", class_path, "weka.gui.explorer.Explorer", *([str(file.resolve())] if file else [])]
+    done = subprocess.run(
+        [jvm.java_executable(), *options, *arguments], capture_output=True, text=True, errors="replace"
+    )
+    # Weka prints a failure to open its window, and then exits as if all were well.
+    failure = re.search(r"HeadlessException|AWTError|UnsatisfiedLinkError.*awt", done.stderr + done.stdout)
+    if failure:
+        raise JavaError(f"The Explorer needs a display, and a Java that isn't headless ({failure[0]}).")
+    if done.returncode:
+        raise JavaError(f"The Explorer ended with exit code {done.returncode}. {done.stderr.strip()[-500:]}")

@@ -1,0 +1,5 @@
+"""The run folder: making one, opening it, verifying it and predicting with it."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

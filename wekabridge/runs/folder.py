@@ -1,0 +1,125 @@
+"""Writing a run folder: one run at a time, never over anything else, and each file whole or not at all."""
+
+import contextlib
+import json
+import re
+import shutil
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+import filelock
+
+from wekabridge.errors import DataError, RunError, SettingError
+from wekabridge.io.atomic import replacing
+from wekabridge.runs import layout
+from wekabridge.runs.opening import read_json
+
+HALF_WRITTEN = re.compile(r"\.[0-9a-f]{32}\.\w+")  # What `replacing` leaves if the process is killed.
+
+
+class Folder:
+    """A claimed run folder. It notes the checksum of each file that `verify` will look at."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.checksums: dict[str, str] = {}
+
+    def place(self, name: str) -> Path:
+        (self.path / name).parent.mkdir(parents=True, exist_ok=True)
+        return self.path / name
+
+    def archive(self, name: str) -> Path:
+        return self.place(f"{layout.ARCHIVES}/{name}.txt")
+
+    def write_text(self, name: str, text: str) -> None:
+        with replacing(self.place(name)) as temporary:
+            temporary.write_text(text, encoding="utf-8")
+
+    def write_json(self, name: str, value: object) -> None:
+        self.write_text(name, json.dumps(value, indent=1, ensure_ascii=False, allow_nan=False) + "\n")
+
+    def seal(self, name: str) -> None:
+        self.checksums[name] = layout.checksum(self.path / name)
+
+    def finish(self, result: Mapping[str, Any]) -> None:
+        """The result is written last, so a folder that has one is complete."""
+        files = dict(sorted(self.checksums.items()))
+        self.write_json(layout.RESULT, {"format_version": layout.FORMAT_VERSION, **result, "files": files})
+
+
+def require_usable(path: Path, *, resume: bool) -> None:
+    """Refuse, without touching it, a folder that isn't empty, unless it holds a run to resume."""
+    if path.exists() and not path.is_dir():
+        raise RunError(f"{path} is a file. Give a new or empty folder for the run.")
+    if (path / layout.REQUEST).exists():
+        if not resume:
+            raise RunError(
+                f"{path} already holds a run. Give a new folder, or --resume to go on with that run."
+            )
+    elif others := [entry for entry in path.glob("*") if not _is_ours(entry)]:
+        raise RunError(
+            f"{path} holds something else, such as {min(others).name}. Give a new or empty folder."
+        )
+
+
+@contextlib.contextmanager
+def claimed(path: Path, request: Mapping[str, Any], *, resume: bool) -> Iterator[Folder]:
+    """Lock a folder for the run that `request` describes: everything that decides its numbers."""
+    require_usable(path, resume=resume)
+    existed = path.exists()
+    path.mkdir(parents=True, exist_ok=True)
+    try:
+        lock = filelock.FileLock(path / layout.LOCK).acquire(blocking=False)
+    except filelock.Timeout:
+        raise RunError(
+            f"Another run is writing {path} right now. Wait for it, or give another folder."
+        ) from None
+    folder, is_new = Folder(path), not (path / layout.REQUEST).exists()
+    try:
+        with lock:
+            require_usable(path, resume=resume)  # A run may have come and gone before the lock was ours.
+            if is_new:
+                folder.write_json(layout.REQUEST, request)
+            else:
+                _require_same(path, json.loads(json.dumps(request)))
+            for entry in path.rglob(".*"):
+                if HALF_WRITTEN.fullmatch(entry.name):
+                    entry.unlink()
+            yield folder
+    except (DataError, SettingError):
+        if is_new and not _has_scores(path):
+            _release(path, remove=not existed)
+        raise
+
+
+def _is_ours(entry: Path) -> bool:
+    return entry.name == layout.LOCK or bool(HALF_WRITTEN.fullmatch(entry.name))
+
+
+def _require_same(path: Path, request: Mapping[str, Any]) -> None:
+    started = read_json(path / layout.REQUEST)
+    for key, value in request.items():
+        if started.get(key) != value:
+            change = "other data" if key == "data" else f"{key} {started.get(key)!r}, not {value!r}"
+            raise RunError(
+                f"The run in {path} was started with {change}. Resume it as it was, or give a new folder."
+            )
+
+
+def _has_scores(path: Path) -> bool:
+    """Whether any subset was scored: an archive's first line is its header, and a failure's score is nan."""
+    lines = (
+        line for file in (path / layout.ARCHIVES).glob("*") for line in file.read_bytes().splitlines()[1:]
+    )
+    return any(b"nan" not in line for line in lines)
+
+
+def _release(path: Path, *, remove: bool) -> None:
+    """Undo the claim after bad input, so that the corrected command can use the same folder."""
+    shutil.rmtree(path / layout.ARCHIVES, ignore_errors=True)
+    for name in (layout.REQUEST, layout.LOCK):
+        (path / name).unlink(missing_ok=True)
+    if remove:
+        with contextlib.suppress(OSError):
+            path.rmdir()

@@ -1,0 +1,114 @@
+"""`wekabridge select`: from tables to a finished run folder."""
+
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from wekabridge.data import Dataset, require_columns
+from wekabridge.evaluation import audit
+from wekabridge.evaluation.folds import cross_validation_folds
+from wekabridge.evaluation.workers import Workers
+from wekabridge.runs import layout
+from wekabridge.runs.finishing import finish
+from wekabridge.runs.folder import Folder, claimed
+from wekabridge.runs.observer import Observer
+from wekabridge.runs.opening import Run, open_run
+from wekabridge.runs.preparing import usable, with_features
+from wekabridge.runs.recording import versions
+from wekabridge.runs.repeating import Again, Material, derived_seeds, outcome_of, outcomes, summary
+from wekabridge.runs.settings import Settings
+
+
+def select(
+    data: Dataset,
+    test: Dataset | None,
+    settings: Settings,
+    out: Path,
+    *,
+    inputs: Sequence[Mapping[str, str]],
+    command: Sequence[str],
+    observer: Observer,
+    resume: bool = False,
+    engine: str = "auto",
+    n_jobs: int | None = 1,
+    client: Any = None,
+) -> Run:
+    """Select features on `data` and test them on `test`, or else on a third of `data` that is held out.
+
+    `inputs` are the records of the files that the tables came from, and `command` repeats the run.
+    """
+    started = time.monotonic()
+    from_reading = {*data.notes, *(test.notes if test else ())}
+    require_columns(settings.drop, data.X.columns)
+    data = usable(with_features(data, data.X.columns.difference(list(settings.drop))))
+    test = test and usable(test, list(data.X.columns))
+    fingerprint = [[record["role"], record["sha256"]] for record in inputs]
+    request = {"command": "select", **asdict(settings), "target": data.target, "data": fingerprint}
+    with claimed(out, request, resume=resume) as folder:
+        if (out / layout.RESULT).exists():
+            return open_run(out)
+        material = Material(data, test, settings, engine, None if client else folder)
+        split = material.split(settings.seed)
+        notes = list(dict.fromkeys([*data.notes, *(test.notes if test else ())]))
+        if test is None:
+            notes.append(
+                f"With no test file, a stratified third of the rows ({len(split.test.frame):,}) was held out."
+            )
+        observer.note(note for note in notes if note not in from_reading)
+        observer.stage("Auditing")
+        findings = audit(split.train, split.test)
+        observer.note(findings)
+
+        selector = settings.selector(settings.seed, engine=engine, n_jobs=n_jobs)
+        progress = observer.stage("Selecting")
+        selector.fit(
+            split.train.X,
+            split.train.y,
+            client=client,
+            checkpoint=folder.archive("search"),
+            progress=progress,
+        )
+        observer.stage("Testing in Weka")
+        result = finish(
+            selector, split, folder, seed=settings.seed, n_jobs=n_jobs, train_rows=settings.train_rows
+        )
+        observer.note(result["notes"])
+        if settings.repeats > 1 or settings.outer_folds:
+            result |= _spreads(Workers(material, n_jobs, client), result, folder, observer)
+        folder.finish(
+            {
+                "kind": "select",
+                "command": list(command),
+                "settings": asdict(settings),
+                "seed": settings.seed,
+                **result,
+                "notes": [*notes, *result["notes"]],
+                "audit": list(map(asdict, findings)),
+                "inputs": list(inputs),
+                "versions": versions(),
+                "seconds": time.monotonic() - started,
+            }
+        )
+    return open_run(out)
+
+
+def _spreads(
+    workers: Workers[Material], first: dict[str, Any], folder: Folder, observer: Observer
+) -> dict[str, Any]:
+    settings, features, spreads = workers.shared.settings, list(first["features"]), {}
+    if settings.repeats > 1:
+        seeds = derived_seeds(settings.seed, settings.repeats)[1:]
+        tasks = [Again(f"repeat-{number}", seed) for number, seed in enumerate(seeds, start=2)]
+        others = outcomes(workers, tasks, folder, observer.stage("Repeating"))
+        spreads["repeats"] = summary(
+            [outcome_of(settings.seed, first["selected"], first["test"]), *others], features
+        )
+    if settings.outer_folds:
+        folds = cross_validation_folds(workers.shared.data.y, settings.outer_folds, settings.seed)
+        tasks = [Again(f"fold-{number}", settings.seed, fold) for number, fold in enumerate(folds, start=1)]
+        spreads["outer_folds"] = summary(
+            outcomes(workers, tasks, folder, observer.stage("Outer folds")), features
+        )
+    return spreads
