@@ -166,3 +166,12 @@ def test_experiment_compares_and_saves(cli):
     assert len(wb.read("results.arff").frame) == 40
     assert "better" in cli(*command, "--metric", "area_under_roc").stdout
     assert "kappa_statistic" in cli(*command, "--metric", "kappa_stat").stderr
+
+
+@pytest.mark.slow
+def test_predict_applies_a_run_folder(cli, flows):
+    assert cli("select", "flows.arff", "--method", "chi2-corr", "--out", "run").returncode == 0
+    run = wb.open_run("run")
+    flows.X[run.selected].to_csv("new.csv", index=False)
+    rows = printed(cli("predict", "run", "new.csv", "--json"))
+    assert [row["predicted"] for row in rows] == run.predict(flows.X)["predicted"].tolist()

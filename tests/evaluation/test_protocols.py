@@ -145,6 +145,12 @@ def test_regression_figures(flows, numbers):
         _ = result.accuracy
 
 
+def test_a_class_of_dates_is_milliseconds():
+    days = pd.Series(pd.date_range("1970-01-01", periods=4))
+    result = wb.cross_validate(wb.WekaRegressor(), np.arange(4)[:, None], days, folds=4)
+    assert result.predictions["predicted"].tolist() == pytest.approx(np.arange(4) * 86_400_000, abs=10)
+
+
 def test_curves_enclose_wekas_areas(flows):
     result = wb.cross_validate(J48, flows, sample_weight=np.arange(150) % 3 + 1)
     roc, curve = result.roc("attack"), result.precision_recall("attack")

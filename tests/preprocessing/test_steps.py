@@ -7,6 +7,7 @@ from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
 from sklearn.impute import SimpleImputer
 from sklearn.pipeline import make_pipeline
+from sklearn.utils.estimator_checks import check_estimator
 
 from wekabridge.data import Dataset
 from wekabridge.errors import DataError, SettingError
@@ -54,6 +55,12 @@ def test_any_fitted_columns_in_any_order_give_the_same_cells(step, frame):
     assert_frame_equal(step.transform(frame[some]), step.transform(frame)[some])
     with pytest.raises(DataError, match=r"'byte'.*Did you mean 'bytes'"):
         step.transform(frame.rename(columns={"bytes": "byte"}))
+
+
+@each_step
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.SkipTestWarning")
+def test_scikit_learns_checks(step):
+    check_estimator(step)
 
 
 @each_step

@@ -61,18 +61,20 @@ def input_types(schema: Schema, target: str | None) -> dict[str, str]:
 def with_task(data: Dataset, *, regression: bool) -> Dataset:
     """The table with a class column that suits the task, and a note wherever that was a choice."""
     from wekabridge.data import as_labels
+    from wekabridge.evaluation.target import as_quantities
 
-    name, numeric = data.target, data.y.dtype.kind in "iuf"
+    name, numeric = data.target, data.y.dtype.kind in "iufM"
     if regression and not numeric:
         raise DataError(f"The class {name!r} of {data.relation} isn't numeric, so this can't be regression.")
     if not numeric:
         return data
-    if regression:
-        note = f"The class {name!r} is numeric, so this is regression. --task classification makes it labels."
-        return replace(data, notes=[*data.notes, note])
     frame = data.frame.copy(deep=False)
-    frame[name] = as_labels(data.y)
-    note = f"The numbers in the class {name!r} are taken as labels. --task regression makes them quantities."
+    frame[name] = as_quantities(data.y) if regression else as_labels(data.y)
+    note = (
+        f"The class {name!r} is numeric, so this is regression. --task classification makes it labels."
+        if regression
+        else f"The class {name!r} holds numbers, taken as labels. --task regression makes them quantities."
+    )
     return replace(data, frame=frame, notes=[*data.notes, note])
 
 
@@ -80,9 +82,3 @@ def print_reading_notes(*tables: Dataset) -> None:
     """Each table's notes, under its name if there are several."""
     for data in tables:
         print_notes(f"{data.relation}: {note}" if len(tables) > 1 else note for note in data.notes)
-
-
-def without_infinity(data: Dataset) -> Dataset:
-    from wekabridge import preprocessing
-
-    return preprocessing.without_infinity(data)

@@ -13,6 +13,7 @@ import numpy as np
 import pandas as pd
 
 from wekabridge.data import Attribute, Floats, Schema, label_text
+from wekabridge.data.columns import milliseconds_of
 from wekabridge.errors import SettingError
 from wekabridge.io.formats import format_of
 
@@ -24,12 +25,19 @@ def is_regression(y: pd.Series[Any], files: Iterable[str | PathLike[str]] = ()) 
 
     A few whole numbers that repeat are coded labels, unless one of its `files` declares them numeric.
     """
-    if not pd.api.types.is_numeric_dtype(y) or pd.api.types.is_bool_dtype(y):
-        return False
+    if y.dtype.kind not in "iuf":
+        return y.dtype.kind == "M"
     if any(format_of(Path(file)) in ("arff", "xrff") for file in files):
         return True
     values = y.dropna().unique()
     return len(values) > min(MOST_CODED_CLASSES, len(y) / 2) or not all(float(v).is_integer() for v in values)
+
+
+def as_quantities(y: Any) -> Any:
+    """Dates as the milliseconds that Weka predicts for them; anything else as it is."""
+    if isinstance(y, pd.Series) and y.dtype.kind == "M":
+        return pd.Series(milliseconds_of(y), y.index, name=y.name)
+    return y
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,10 +61,9 @@ class Target:
         """The same target, with those labels of `y` that it lacks added at the end."""
         if self.labels is None:
             return self
-        known = set(self.attribute.labels)
         found = y.cat.remove_unused_categories().cat.categories
-        new = [label for label in found if label_text(label) not in known]
-        return Target(self.name, pd.Index([*self.labels, *new])) if new else self
+        new = found[np.isnan(self.encode(found))]
+        return Target(self.name, pd.Index([*self.labels, *new])) if len(new) else self
 
     def encode(self, values: Any) -> Floats:
         """Numbers as they are and labels as their positions, with NaN for missing."""

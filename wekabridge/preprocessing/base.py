@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
-from sklearn.utils.validation import check_is_fitted
+from sklearn.utils.validation import check_array, check_is_fitted
 
 from wekabridge.data import Attribute, Bools, Floats, Kind, Schema, as_frame, require_columns
 from wekabridge.errors import DataError
@@ -65,19 +65,19 @@ class ColumnStep(OneToOneFeatureMixin, TransformerMixin, BaseEstimator, ABC):
 
     def fit(self, X: Any, y: Any = None) -> Self:
         """Learn each column's rule from these rows."""
-        for _ in self._fit_columns(as_frame(X)):
+        for _ in self._fit_columns(_frame(X)):
             pass
         return self
 
     def fit_transform(self, X: Any, y: Any = None) -> pd.DataFrame:
         """Learn the rules and apply them, in one pass."""
-        frame = as_frame(X)
+        frame = _frame(X)
         return pd.DataFrame(dict(self._fit_columns(frame)), index=frame.index, copy=False)
 
     def transform(self, X: Any) -> pd.DataFrame:
         """Apply the rules to some or all of the fitted columns, matched by name."""
         check_is_fitted(self)
-        frame = as_frame(X)
+        frame = _frame(X)
         if not isinstance(X, pd.DataFrame):
             if frame.shape[1] != self.n_features_in_:
                 raise DataError(
@@ -116,6 +116,7 @@ class ColumnStep(OneToOneFeatureMixin, TransformerMixin, BaseEstimator, ABC):
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = tags.input_tags.categorical = tags.input_tags.string = True
+        tags.transformer_tags.preserves_dtype = []  # The output is a DataFrame.
         return tags
 
 
@@ -123,4 +124,10 @@ def encoded(column: pd.Series[Any], labels: list[str] | None = None) -> Floats:
     """A new array of a column's numbers or, given labels, of each cell's position among them."""
     name = str(column.name)
     attribute = Attribute(name, "numeric") if labels is None else Attribute(name, "nominal", tuple(labels))
-    return Schema((attribute,)).encode(column.to_frame()).values[:, 0]
+    return Schema((attribute,)).encode(column.to_frame(name)).values[:, 0]
+
+
+def _frame(X: Any) -> pd.DataFrame:
+    if not isinstance(X, pd.DataFrame):
+        check_array(X, dtype=None, ensure_all_finite=False, input_name="X")
+    return as_frame(X)

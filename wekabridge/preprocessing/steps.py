@@ -12,7 +12,7 @@ import pandas as pd
 from sklearn import preprocessing
 from sklearn.impute import SimpleImputer
 
-from wekabridge.data import Attribute, Bools, Floats, label_text
+from wekabridge.data import Attribute, Bools, Floats
 from wekabridge.errors import SettingError
 from wekabridge.preprocessing.base import ColumnStep, Rule, encoded
 
@@ -179,7 +179,7 @@ def _label_counts(column: pd.Series[Any], attribute: Attribute) -> dict[str, int
 def _filled(column: pd.Series[Any], label: str) -> Any:
     """The column as categories, with a label in its gaps. New rows need not have that label among theirs."""
     labels = column.astype("category")
-    known = {label_text(category): category for category in labels.cat.categories}
-    if label not in known:
-        labels = labels.cat.rename_categories(list(known)).cat.add_categories([label])
-    return labels.fillna(known.get(label, label)).array
+    matches = labels.cat.categories[encoded(pd.Series(labels.cat.categories), [label]) == 0]
+    if len(matches):
+        return labels.fillna(matches[0]).array
+    return labels.cat.add_categories([label]).fillna(label).array
