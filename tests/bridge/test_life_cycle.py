@@ -153,14 +153,14 @@ def test_fork_is_an_error_and_spawned_workers_inherit_the_settings(run):
             warnings.simplefilter("ignore", DeprecationWarning)
             wb.configure(heap="100m")
             limit = jvm.heap_megabytes()
+            if not os.fork():
+                sys.exit()
+            os.wait()
             with get_context("fork").Pool(1) as pool, pytest.raises(wb.JavaError, match="spawn"):
                 pool.apply(jvm.heap_megabytes)
             with get_context("spawn").Pool(1) as pool:
                 limits = [pool.apply(jvm.heap_megabytes)]
             limits += joblib.Parallel(2)([joblib.delayed(jvm.heap_megabytes)()])
-            if not os.fork():
-                sys.exit()
-            os.wait()
             subprocess.run(["true"], check=True)
             print(max(limit, *limits) <= 100)
     """

@@ -9,7 +9,7 @@ import pytest
 import scipy.sparse
 
 import wekabridge as wb
-from wekabridge.data import Attribute, Schema, as_frame
+from wekabridge.data import Attribute, Schema, as_frame, as_labels
 
 DAY = datetime.datetime(1970, 1, 2)
 NAN = np.nan
@@ -95,6 +95,11 @@ def test_arrays_lists_and_sparse_matrices_become_frames():
     assert [a.kind for a in Schema.of(as_frame([[1.5, "a"], [2, "b"]]))] == ["numeric", "nominal"]
     assert as_frame(scipy.sparse.eye(2)).to_numpy().tolist() == [[1, 0], [0, 1]]
     assert as_frame(np.zeros(1, dtype=[("n", float), ("c", "S3")])).columns.tolist() == ["n", "c"]
+
+
+def test_bags_are_no_labels():
+    with pytest.raises(wb.DataError, match="'cores' holds containers"):
+        as_labels(pd.Series([pd.DataFrame({"n": [1]}), None], name="cores", dtype=object))
 
 
 def test_a_schema_survives_json():

@@ -54,7 +54,9 @@ def java_options() -> list[str]:
     for name in ("BLAS", "LAPACK", "ARPACK"):
         properties[f"com.github.fommil.netlib.{name}"] = f"com.github.fommil.netlib.F2j{name}"
     chosen = settings.extra_options()
-    collector = [] if any(option.endswith("GC") for option in chosen) else ["-XX:+UseParallelGC"]
+    # Left to itself, this collector takes gigabytes to get its share of the time from 5% down to 1%.
+    parallel = ["-XX:+UseParallelGC", "-XX:GCTimeRatio=19"]
+    collector = [] if any(option.endswith("GC") for option in chosen) else parallel
     native_access = ["--enable-native-access=ALL-UNNAMED"] if locate.find_java().version >= 22 else []
     return [
         settings.heap_option(), *collector, "-XX:-UsePerfData", "-Xlog:disable",

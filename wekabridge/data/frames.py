@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from wekabridge.data.columns import distinct_values
 from wekabridge.errors import DataError
 
 
@@ -37,6 +38,8 @@ def as_labels(y: Any) -> pd.Series[Any]:
     labels = y if isinstance(y, pd.Series) else pd.Series(y)
     if isinstance(labels.dtype, pd.SparseDtype):
         labels = pd.Series(labels.to_numpy(), labels.index, name=labels.name)
+    if labels.dtype == object:
+        distinct_values(labels)  # Refuses cells that can't be labels, naming the column.
     return labels.astype("category").rename("class" if labels.name is None else str(labels.name))
 
 

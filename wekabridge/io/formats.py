@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from wekabridge.data import Dataset, columns
-from wekabridge.errors import DataError
+from wekabridge.errors import DataError, SettingError
 
 FORMATS = {
     ".arff": "arff", ".xrff": "xrff", ".libsvm": "libsvm", ".svm": "libsvm", ".mat": "matlab",
@@ -23,6 +23,12 @@ def extension(path: Path) -> str:
 def format_of(path: Path) -> str:
     """Published data sets come as delimited text under all sorts of names, so that is the default."""
     return FORMATS.get(extension(path), "csv")
+
+
+def require_known(path: Path) -> None:
+    """A file to be written must say by its name which format is wanted."""
+    if extension(path) not in FORMATS:
+        raise SettingError(f"The name {path} gives no format. End it in one of {', '.join(FORMATS)}.")
 
 
 def handler(action: str, path: Path) -> Callable[..., Any]:

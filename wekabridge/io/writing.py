@@ -10,7 +10,7 @@ from typing import Any
 
 from wekabridge.data import Dataset
 from wekabridge.data.dataset import as_dataset
-from wekabridge.errors import DataError, SettingError
+from wekabridge.errors import DataError
 from wekabridge.io import formats
 from wekabridge.io.atomic import replacing
 
@@ -33,8 +33,7 @@ def write(data: Any, path: str | os.PathLike[str]) -> None:
     ["0.00000001,'wet clay'", "?,'?'"]
     """
     path = Path(path)
-    if formats.extension(path) not in formats.FORMATS:
-        raise SettingError(f"The name {path} gives no format. End it in one of {', '.join(formats.FORMATS)}.")
+    formats.require_known(path)
     dataset = replace(as_dataset(data))  # Checked again, in case its frame was swapped for another.
     if formats.format_of(path) in _DOUBLES_ONLY:
         _require_exact_integers(dataset)
