@@ -8,8 +8,8 @@ import numpy as np
 import wekabridge as wb
 
 AWKWARD = [
-    "<script>", "</text><script>alert(1)</script>", r"$\frac{$", "_hidden", "=1+1", "[bold]x[/]", "流量 प्रवाह",
-    r"a&b%c#d{e}\input|~^", "{{ 7 * 7 }}",
+    "<script>", "</text><script>alert(1)</script>", r"$\frac{$", "_hidden", "=1+1", "[bold]x[/]",
+    "流量 प्रवाह", r"a&b%c#d{e}\input|~^", "{{ 7 * 7 }}",
 ]  # fmt: skip
 CLASSES = ["_quiet", "$x^$", "<b>攻撃</b>"]
 

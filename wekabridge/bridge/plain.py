@@ -11,8 +11,6 @@ from wekabridge.bridge.options import CommandLine
 from wekabridge.errors import JavaError, WekaError
 
 _MATRIX_ROW = re.compile(r"^([\d ]+)\| +[a-z]+ = ", re.MULTILINE)
-# These keep the bridge's own JVM away from the user's Weka home and the network. The Explorer should have both.
-_ISOLATING = ("-DWEKA_HOME=", "-Dweka.packageManager.offline=")
 
 
 def command_line(scheme: str, options: Sequence[str]) -> list[str]:
@@ -44,7 +42,8 @@ def plain_confusion(
 
 def open_explorer(file: Path | None) -> None:
     """Show the Explorer, with the file loaded, until its window is closed."""
-    options = [option for option in jvm.java_options() if not option.startswith(_ISOLATING)]
+    # It gets the user's own Weka home, for their settings. It stays offline, as it has no package manager.
+    options = [option for option in jvm.java_options() if not option.startswith("-DWEKA_HOME=")]
     class_path = os.pathsep.join(map(str, jvm.class_path()))
     arguments = ["-cp", class_path, "weka.gui.explorer.Explorer", *([str(file.resolve())] if file else [])]
     done = subprocess.run(

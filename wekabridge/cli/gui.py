@@ -36,5 +36,5 @@ def gui(source: Source = None, target: Target = None, encoding: Encoding = "utf-
         data = read(source, target=target, encoding=encoding)
         print_notes(data.notes)
         with tempfile.TemporaryDirectory() as folder:
-            write(data, Path(folder, "data.arff"))
+            write(data.with_class_last(), Path(folder, "data.arff"))  # Where the Explorer looks for it.
             open_explorer(Path(folder, "data.arff"))

@@ -44,8 +44,9 @@ class Comparison:
 
     @property
     def bands(self) -> list[list[str]]:
-        """The figures in groups that fit across the page, with a column for each source."""
-        return evenly(self.paper.figures, max(1, MOST_COLUMNS // len(self.paper.sources)))
+        """The figures in groups that fit across the page, with a column for each source. Rates lead."""
+        figures = sorted(self.paper.figures, key=lambda figure: figure in ("TP", "TN", "FP", "FN"))
+        return evenly(figures, max(1, MOST_COLUMNS // len(self.paper.sources)))
 
     def mean(self, row: str, source: str, figure: str) -> float | None:
         values = self.values.get((row, source, figure))

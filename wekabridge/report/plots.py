@@ -101,9 +101,10 @@ def plot_confusion(run: RunOrPath, ax: Axes | None = None) -> Axes:
     ax.spines[:].set_visible(True)
     if is_labelled:
         names = [label(name) for name in test.labels]
-        is_crowded = size * max(map(len, names)) > 36
-        slanted = {"rotation": 40, "ha": "right", "rotation_mode": "anchor"} if is_crowded else {}
-        ax.set_xticks(range(size), names, **slanted)
+        if size * max(map(len, names)) > 36:
+            ax.set_xticks(range(size), names, rotation=40, ha="right", rotation_mode="anchor")
+        else:
+            ax.set_xticks(range(size), names)
         ax.set_yticks(range(size), names)
         ax.tick_params(length=0)
         font = min(11, 640 / size / len(f"{counts.max():,.0f}"))

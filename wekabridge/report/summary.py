@@ -7,7 +7,7 @@ from wekabridge.report.terminal import show_table
 from wekabridge.report.text import counted, listed, visible
 from wekabridge.runs import layout
 
-PRESETS = {"quick": "bounded work, not the published setting", "paper": "the published setting"}
+PRESETS = {"quick": "bounds the work; paper is the published setting", "paper": "the published setting"}
 
 
 def show_run(run: RunOrPath) -> None:

@@ -7,7 +7,6 @@ from wekabridge.evaluation import metrics
 from wekabridge.report.papers import Comparison
 from wekabridge.report.record import Evaluation, Record, RunOrPath, Spread, record_of
 from wekabridge.report.table import Table
-from wekabridge.report.text import MISSING
 from wekabridge.selection.aggregation import borda_table
 
 PAPER = "paper-"
@@ -31,7 +30,7 @@ def tables_of(record: Record) -> dict[str, Table]:
     found = paper_tables(record) | {"result": result_table(record)}
     if record.rankings:
         found["rankings"] = _rankings(record)
-    if len(record.rankings) > 1 and len(record.features) > 1:
+    if len(record.rankings) > 1 and len(found["rankings"].frame) > 1:
         found["agreement"] = _agreement(record)
     if record.stages:
         stages = [
@@ -122,7 +121,7 @@ def _rankings(record: Record) -> Table:
 
 def _agreement(record: Record) -> Table:
     alike = ranks(record).drop(columns="borda").corr()
-    formats = dict.fromkeys(alike.columns, lambda value: MISSING if pd.isna(value) else f"{value:.2f}")
+    formats = dict.fromkeys(alike.columns, "{:.2f}".format)
     note = "Spearman's correlation: 1 is the same order, and 0 is no relation."
     return Table.of("How far the rankings agree", alike.rename_axis("ranking").reset_index(), formats, note)
 
