@@ -32,10 +32,13 @@ ESTIMATORS = [
 ]
 
 
+def case(estimator, reason):
+    slow = isinstance(estimator, wb.SMO | wb.Bagging | wb.WekaClusterer | wb.WekaSelector)
+    return pytest.param(estimator, reason, id=type(estimator).__name__, marks=[pytest.mark.slow] * slow)
+
+
 @pytest.mark.filterwarnings("ignore")
-@pytest.mark.parametrize(
-    ("estimator", "reason"), [pytest.param(*pair, id=type(pair[0]).__name__) for pair in ESTIMATORS]
-)
+@pytest.mark.parametrize(("estimator", "reason"), [case(*pair) for pair in ESTIMATORS])
 def test_check_estimator(estimator, reason):
     weighted = [f"check_sample_weight_equivalence_on_{kind}_data" for kind in ("dense", "sparse")]
     check_estimator(estimator, expected_failed_checks=dict.fromkeys(weighted if reason else [], reason))
