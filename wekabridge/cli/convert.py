@@ -64,8 +64,11 @@ def convert(
     """Convert files, giving all one header so that Weka finds them compatible. The class goes last."""
     from wekabridge import io
     from wekabridge.io.atomic import replacing
+    from wekabridge.io.formats import require_known
 
     jobs = _destinations(data, out, to)
+    for path in jobs:
+        require_known(path)
     require_writable(list(jobs), data, force)
     options = reading_options(types, delimiter, decimal, header, sheet, raw)
     tables = io.read_together(list(jobs.values()), target=target, encoding=encoding, **options)
@@ -126,8 +129,6 @@ def _destinations(sources: list[Path], out: Path | None, to: str | None) -> dict
 
     suffix = f".{(to or 'arff').lower().lstrip('.')}"
     one_file = out is not None and bool(out.suffix) and not out.is_dir()
-    if extension(out if out and one_file else Path(f"any{suffix}")) not in FORMATS:
-        raise SettingError(f"{out if one_file else to} gives no format. Use one of {', '.join(FORMATS)}.")
     if out and one_file:
         if to and not out.name.lower().endswith(suffix):
             raise SettingError(f"--to {to} and --out {out} name different formats. Leave out --to.")

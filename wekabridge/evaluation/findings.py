@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from wekabridge.data import Dataset, Ints, label_text, require_columns
+from wekabridge.data import Dataset, Floats, Ints, label_text, require_columns
 
 # With fewer rows, honest columns separate the classes or count upwards by chance.
 MIN_ROWS = 20
@@ -51,7 +51,8 @@ def audit(train: Dataset | pd.DataFrame, test: Dataset | pd.DataFrame | None = N
     [('leak', 'verdict')]
     """
     train = train if isinstance(train, Dataset) else Dataset(train)
-    findings = list(_column_findings(train)) if len(train.frame) >= MIN_ROWS else []
+    judged = len(train.frame) >= MIN_ROWS and not _holds_tables(train.y)
+    findings = list(_column_findings(train)) if judged else []
     # An id makes every row unique, and would hide the repeats.
     ids = {finding.column for finding in findings if finding.kind == "row_id"}
     compared = [name for name in train.frame.columns if name not in ids]
@@ -171,7 +172,8 @@ def _row_hashes(frame: pd.DataFrame, names: list[str]) -> NDArray[np.uint64]:
 
 def _cell_bits(column: pd.Series[Any]) -> NDArray[np.uint64]:
     if pd.api.types.is_numeric_dtype(column) and not pd.api.types.is_bool_dtype(column):
-        values = column.to_numpy(dtype=float, na_value=np.nan) + 0.0  # Adding zero turns -0.0 into 0.0.
+        # Equal numbers get equal bits: adding zero turns -0.0 into 0.0, and all NaNs become one.
+        values: Floats = column.to_numpy(dtype=float, na_value=np.nan) + 0.0
         values[np.isnan(values)] = np.nan
         return values.view(np.uint64)
     if _holds_tables(column):
