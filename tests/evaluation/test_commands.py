@@ -48,6 +48,16 @@ def test_a_split_with_costs_and_predictions(cli, flows, tmp_path):
     assert (rows["actual"] == rows["predicted"]).mean() == result["accuracy"]
 
 
+@pytest.mark.parametrize(
+    "text", ["", "2 2\n", "2 2\n0 1 9\n5 0\n", "2 2\n0 1,5\n5 0\n", "0 1\n5 0\n", "1 1\n0\n"]
+)
+def test_a_cost_file_that_does_not_fit_is_refused(text, cli, tmp_path):
+    (tmp_path / "a.cost").write_text(text)
+    run = cli("evaluate", "flows.arff", *J48, "--costs", "a.cost")
+    assert (run.returncode, run.stdout) == (2, "")
+    assert "cost" in run.stderr
+
+
 def test_a_coded_class_is_labels_unless_declared_or_asked_otherwise(cli, flows):
     coded = flows.frame.assign(label=flows.y.cat.codes)
     for name in ("coded.csv", "coded.arff"):

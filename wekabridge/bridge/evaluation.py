@@ -125,14 +125,6 @@ def figure_names(*, regression: bool) -> list[str]:
     return list(_REGRESSION if regression else _CLASSIFICATION | _PER_CLASS)
 
 
-@java_call
-def parse_costs(text: str) -> Floats:
-    """The matrix in the text of a .cost file, as the Explorer's cost editor saves it."""
-    matrix = java_class("weka.classifiers.CostMatrix")(java_class("java.io.StringReader")(text))
-    positions = range(matrix.size())
-    return np.array([[float(matrix.getElement(row, column)) for column in positions] for row in positions])
-
-
 def _classes(target: Attribute, values: Floats, weights: Floats) -> Any:
     return to_java(Table(Schema((target,)), values[:, None], weights=weights), class_index=0)
 

@@ -1,31 +1,19 @@
 """`wekabridge evaluate`."""
 
-from __future__ import annotations
-
 import warnings
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 from typer import Option
 
 from wekabridge.cli.cluster import connected
-from wekabridge.cli.options import (
-    DataFiles,
-    Encoding,
-    Jobs,
-    Json,
-    Scheduler,
-    Seed,
-    Target,
-    TestFile,
-)
+from wekabridge.cli.options import DataFiles, Encoding, Jobs, Json, Scheduler, Seed, Target, TestFile
 from wekabridge.cli.output import print_json, print_notes, print_table
 from wekabridge.cli.saving import Force, require_free, require_free_table
 from wekabridge.cli.tables import TaskOption, read_train_and_test
-from wekabridge.errors import DataError, SettingError, WekaError
+from wekabridge.errors import DataError, SettingError
 
-if TYPE_CHECKING:
-    from wekabridge.data import Floats
+_COST_FORMAT = "It needs the numbers of rows and columns on one line, then a line of costs for each row."
 
 Scheme = Annotated[
     str, Option("--scheme", metavar="SCHEME", help="A classifier and its options, such as 'J48 -C 0.1'.")
@@ -143,15 +131,16 @@ def evaluate(
         write(table, predictions)
 
 
-def _read_costs(path: Path) -> Floats:
-    from wekabridge.bridge.evaluation import parse_costs
+def _read_costs(path: Path) -> list[list[float]]:
+    """Weka's own reader of .cost files drops whatever a row has too much."""
     from wekabridge.io.source import open_text
 
     with open_text(path) as file:
-        text = file.read()
+        lines = [line.partition("%")[0].split() for line in file]
     try:
-        return parse_costs(text)
-    except WekaError as error:
-        raise DataError(
-            f"{path} is not a cost matrix ({error}). It needs the number of rows and columns, then the rows."
-        ) from error
+        size, *rows = ([float(cell) for cell in line] for line in lines if line)
+    except ValueError as error:
+        raise DataError(f"{path} is not a cost matrix ({error}). {_COST_FORMAT}") from error
+    if any([len(rows), len(row)] != size for row in rows):
+        raise DataError(f"The rows of {path} don't fit the size on its first line. {_COST_FORMAT}")
+    return rows

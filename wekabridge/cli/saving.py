@@ -23,8 +23,8 @@ def require_free(path: Path | None, *, force: bool) -> None:
 
 def require_free_table(path: Path | None, *, force: bool) -> None:
     """As `require_free`, for a table, whose extension must name its format."""
-    from wekabridge.io.formats import FORMATS, extension
+    from wekabridge.io.formats import require_known
 
     require_free(path, force=force)
-    if path is not None and extension(path) not in FORMATS:
-        raise SettingError(f"The name {path} gives no format. End it in one of {', '.join(FORMATS)}.")
+    if path is not None:
+        require_known(path)
