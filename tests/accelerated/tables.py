@@ -15,7 +15,7 @@ def awkward_tables(draw, max_rows=300):
         missing = draw(st.sampled_from([0, 0, 0.1, 0.6, 1]))
         columns[f"{kind}{position}"] = pd.Series(COLUMNS[kind](rng, rows)).mask(rng.random(rows) < missing)
     classes = draw(st.sampled_from([2, 3, 11]))
-    y = pd.Series(labels(rng, rows, classes)).mask((rng.random(rows) < draw(st.sampled_from([0, 0.1]))))
+    y = pd.Series(labels(rng, rows, classes)).mask(rng.random(rows) < draw(st.sampled_from([0, 0.1])))
     y[:2] = "v1"
     return pd.DataFrame(columns), y
 

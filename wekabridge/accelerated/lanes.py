@@ -127,7 +127,9 @@ def load(typing: Any, array: Any, offset: Any, width: Any) -> Any:
     """`load(array, offset, width)`: that many neighbouring doubles."""
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return builder.load(address(context, builder, array, values[0], values[1], width.literal_value), align=8)
+        return builder.load(
+            address(context, builder, array, values[0], values[1], width.literal_value), align=8
+        )
 
     return Lanes(width.literal_value)(array, types.intp, width), emit
 

@@ -26,9 +26,9 @@ Kind = Annotated[
 def schemes(scheme: Name = None, role: Kind = None, as_json: Json = False) -> None:
     """List Weka's schemes, or explain one and its options."""
     from wekabridge.bridge.catalogue import BASE_CLASSES
-    from wekabridge.learners.parameters import choice
+    from wekabridge.checks import require_choice
 
-    roles = [choice("--role", role, BASE_CLASSES)] if role else list(BASE_CLASSES)
+    roles = [require_choice("--role", role, BASE_CLASSES)] if role else list(BASE_CLASSES)
     if scheme is None:
         _list(roles, as_json)
     else:

@@ -7,9 +7,10 @@ import numpy as np
 from joblib import effective_n_jobs
 
 from wekabridge.bridge.options import CommandLine, join
+from wekabridge.checks import require_choice, require_count, require_number, require_positive, require_switch
 from wekabridge.errors import SettingError
 from wekabridge.learners.classifier import Classifier, WekaClassifier, plain_scheme
-from wekabridge.learners.parameters import JAVA_INT_MAX, choice, number, positive, scheme_with, switch, whole
+from wekabridge.learners.parameters import JAVA_INT_MAX, require_java_int, scheme_with
 
 _LAYER_LETTERS = ("a", "i", "o", "t")
 _SEARCHES = {
@@ -88,16 +89,16 @@ class MultilayerPerceptron(Classifier):
         layers = sizes if isinstance(sizes, list | tuple | np.ndarray) else [sizes]
         options = {
             "H": [_layer(size) for size in layers] or 0,
-            "N": whole("epochs", self.epochs, 1),
-            "L": positive("learning_rate", self.learning_rate, 1),
-            "M": number("momentum", self.momentum, 0, 1),
-            "D": switch("decay", self.decay),
-            "V": whole("validation_percent", self.validation_percent, 0, 99),
-            "E": whole("patience", self.patience, 1),
-            "B": not switch("nominal_to_binary", self.nominal_to_binary),
-            "I": not switch("normalize", self.normalize),
-            "R": not switch("reset", self.reset),
-            "S": whole("random_state", self.random_state, 0),
+            "N": require_java_int("epochs", self.epochs, 1),
+            "L": require_positive("learning_rate", self.learning_rate, 1),
+            "M": require_number("momentum", self.momentum, 0, 1),
+            "D": require_switch("decay", self.decay),
+            "V": require_count("validation_percent", self.validation_percent, 0, 99),
+            "E": require_java_int("patience", self.patience, 1),
+            "B": not require_switch("nominal_to_binary", self.nominal_to_binary),
+            "I": not require_switch("normalize", self.normalize),
+            "R": not require_switch("reset", self.reset),
+            "S": require_java_int("random_state", self.random_state, 0),
         }
         return scheme_with("weka.classifiers.functions.MultilayerPerceptron", options)
 
@@ -146,19 +147,19 @@ class IBk(Classifier):
         self.window = window
 
     def _scheme(self) -> str:
-        weighting = choice("weighting", self.weighting, (None, "inverse", "similarity"))
-        distance = "weka.core." + _DISTANCES[choice("distance", self.distance, _DISTANCES)]
-        search = "weka.core.neighboursearch." + _SEARCHES[choice("search", self.search, _SEARCHES)]
+        weighting = require_choice("weighting", self.weighting, (None, "inverse", "similarity"))
+        distance = "weka.core." + _DISTANCES[require_choice("distance", self.distance, _DISTANCES)]
+        search = "weka.core.neighboursearch." + _SEARCHES[require_choice("search", self.search, _SEARCHES)]
         if self.search != "linear" and self.distance != "euclidean":
             raise SettingError(f"search={self.search!r} needs distance='euclidean', not {self.distance!r}.")
         options = {
-            "K": whole("k", self.k, 1),
+            "K": require_java_int("k", self.k, 1),
             "I": weighting == "inverse",
             "F": weighting == "similarity",
-            "X": switch("select_k", self.select_k),
-            "W": whole("window", self.window, 0),
+            "X": require_switch("select_k", self.select_k),
+            "W": require_java_int("window", self.window, 0),
             "A": scheme_with(
-                search, {"A": scheme_with(distance, {"D": not switch("normalize", self.normalize)})}
+                search, {"A": scheme_with(distance, {"D": not require_switch("normalize", self.normalize)})}
             ),
         }
         return scheme_with("weka.classifiers.lazy.IBk", options)
@@ -212,16 +213,16 @@ class Bagging(Classifier):
         member = CommandLine.parse(
             member_scheme("estimator", "REPTree" if self.estimator is None else self.estimator)
         )
-        jobs = 1 if self.n_jobs is None else whole("n_jobs", self.n_jobs, -JAVA_INT_MAX)
+        jobs = 1 if self.n_jobs is None else require_java_int("n_jobs", self.n_jobs, -JAVA_INT_MAX)
         if jobs == 0:
             raise SettingError("n_jobs must be a number of threads, or -1 for one on each core, not 0.")
         options = {
-            "I": whole("n_estimators", self.n_estimators, 1),
-            "P": whole("bag_percent", self.bag_percent, 1),
-            "O": switch("out_of_bag", self.out_of_bag),
-            "represent-copies-using-weights": switch("copies_as_weights", self.copies_as_weights),
+            "I": require_java_int("n_estimators", self.n_estimators, 1),
+            "P": require_java_int("bag_percent", self.bag_percent, 1),
+            "O": require_switch("out_of_bag", self.out_of_bag),
+            "represent-copies-using-weights": require_switch("copies_as_weights", self.copies_as_weights),
             "num-slots": effective_n_jobs(jobs),
-            "S": whole("random_state", self.random_state, 0),
+            "S": require_java_int("random_state", self.random_state, 0),
         }
         return scheme_with(
             join(["weka.classifiers.meta.Bagging", "-W", member.name, "--", *member.words]), options
@@ -240,5 +241,5 @@ def member_scheme(name: str, estimator: Any) -> str:
 
 def _layer(size: Any) -> str | int:
     if isinstance(size, str):
-        return str(choice("A letter in hidden_layers", size, _LAYER_LETTERS))
-    return whole("Each size in hidden_layers", size, 1)
+        return str(require_choice("A letter in hidden_layers", size, _LAYER_LETTERS))
+    return require_java_int("Each size in hidden_layers", size, 1)

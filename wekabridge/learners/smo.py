@@ -1,9 +1,12 @@
 """Weka's support vector machine."""
 
+import math
+
+from wekabridge.checks import require_choice, require_number, require_positive, require_switch
 from wekabridge.errors import SettingError
 from wekabridge.learners.classifier import Classifier
 from wekabridge.learners.named import member_scheme
-from wekabridge.learners.parameters import choice, number, positive, scheme_with, switch, whole
+from wekabridge.learners.parameters import require_java_int, scheme_with
 
 _PACKAGE = "weka.classifiers.functions.supportVector"
 _SCALINGS = ("normalize", "standardize", None)  # In the order of Weka's codes.
@@ -95,40 +98,47 @@ class SMO(Classifier):
 
     def _scheme(self) -> str:
         extensions = {
-            "balance": switch("balanced", self.balanced),
-            "one-vs-rest": choice("multiclass", self.multiclass, ("pairwise", "one-vs-rest")) != "pairwise",
+            "balance": require_switch("balanced", self.balanced),
+            "one-vs-rest": require_choice("multiclass", self.multiclass, ("pairwise", "one-vs-rest"))
+            != "pairwise",
         }
         extended, calibrated = any(extensions.values()), self.calibrator is not None
         if extended and calibrated:
             raise SettingError("A calibrator needs multiclass='pairwise' and balanced=False.")
         folds = self.calibration_folds
         options = {
-            "C": positive("C", self.C),
+            "C": require_positive("C", self.C),
             "K": self._kernel(),
-            "N": _SCALINGS.index(choice("scaling", self.scaling, _SCALINGS)),
+            "N": _SCALINGS.index(require_choice("scaling", self.scaling, _SCALINGS)),
             "M": calibrated,
             "calibrator": calibrated and member_scheme("calibrator", self.calibrator),
-            "V": folds is not None and whole("calibration_folds", folds, 2),
-            "L": positive("tol", self.tol),
-            "P": positive("epsilon", self.epsilon),
-            "W": whole("random_state", self.random_state, 0),
+            "V": folds is not None and require_java_int("calibration_folds", folds, 2),
+            "L": require_positive("tol", self.tol),
+            "P": require_positive("epsilon", self.epsilon),
+            "W": require_java_int("random_state", self.random_state, 0),
         }
         name = "wekabridge.ExtendedSMO" if extended else "weka.classifiers.functions.SMO"
         return scheme_with(name, extensions | options)
 
     def _kernel(self) -> str:
-        gamma = None if self.gamma is None else positive("gamma", self.gamma)
+        gamma = None if self.gamma is None else require_positive("gamma", self.gamma)
         kernels: dict[str, tuple[str, dict[str, float | None]]] = {
             "polynomial": (
                 f"{_PACKAGE}.PolyKernel",
-                {"E": positive("degree", self.degree), "L": switch("lower_order", self.lower_order)},
+                {
+                    "E": require_positive("degree", self.degree),
+                    "L": require_switch("lower_order", self.lower_order),
+                },
             ),
             "rbf": (f"{_PACKAGE}.RBFKernel", {"G": gamma}),
             "puk": (
                 f"{_PACKAGE}.Puk",
-                {"O": positive("omega", self.omega), "S": positive("sigma", self.sigma)},
+                {"O": require_positive("omega", self.omega), "S": require_positive("sigma", self.sigma)},
             ),
-            "tanh": ("wekabridge.TanhKernel", {"G": gamma, "R": number("coef0", self.coef0)}),
+            "tanh": (
+                "wekabridge.TanhKernel",
+                {"G": gamma, "R": require_number("coef0", self.coef0, -math.inf)},
+            ),
         }
-        name, options = kernels[choice("kernel", self.kernel, kernels)]
-        return scheme_with(name, {**options, "C": whole("cache_size", self.cache_size, -1)})
+        name, options = kernels[require_choice("kernel", self.kernel, kernels)]
+        return scheme_with(name, {**options, "C": require_java_int("cache_size", self.cache_size, -1)})

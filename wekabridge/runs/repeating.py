@@ -79,9 +79,7 @@ def summary(runs: list[dict[str, Any]], features: list[str]) -> dict[str, Any]:
             **table["accuracy"].agg(["std", "min", "max"]).to_dict(),
         },
         "frequency": frequency.to_dict(),
-        "stability": None
-        if masks.all()
-        else stability(masks),  # The index is 0 / 0 if nothing is ever dropped.
+        "stability": stability(masks),
     }
 
 
@@ -89,7 +87,9 @@ def _select_again(material: Material, task: Again) -> dict[str, Any]:
     split = Split(*map(material.data.take, task.fold)) if task.fold else material.split(task.seed)
     selector = material.settings.selector(task.seed, engine=material.engine)
     selector.fit(
-        split.train.X, split.train.y, checkpoint=material.folder.archive(task.name) if material.folder else None
+        split.train.X,
+        split.train.y,
+        checkpoint=material.folder.archive(task.name) if material.folder else None,
     )
     rows = final_rows(selector, split, task.seed, material.settings.train_rows).with_features(
         selector.selected_

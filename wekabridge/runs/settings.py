@@ -3,8 +3,8 @@
 from dataclasses import dataclass, fields
 from typing import Any
 
+from wekabridge.checks import require_choice, require_count
 from wekabridge.errors import SettingError
-from wekabridge.selection.checks import require_choice, require_count
 from wekabridge.selection.methods import METHODS, Method
 from wekabridge.selection.scoring import Metric
 from wekabridge.selection.search import SEARCHES

@@ -13,5 +13,5 @@ from .rankers import Contingency as Contingency
 from .rankers import chi_square as chi_square
 from .rankers import correlation_filter as correlation_filter
 from .rankers import rank as rank
-from .scoring import SubsetScorer as SubsetScorer
 from .rankers import rank_several as rank_several
+from .scoring import SubsetScorer as SubsetScorer

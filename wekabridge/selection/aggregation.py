@@ -8,8 +8,8 @@ from typing import Any, TypeAlias
 import numpy as np
 import pandas as pd
 
+from wekabridge.checks import require_count
 from wekabridge.errors import DataError, SettingError
-from wekabridge.selection.checks import require_count
 
 Rankings: TypeAlias = "Iterable[pd.Series[Any]] | Mapping[str, pd.Series[Any]]"
 

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from wekabridge.checks import require_count
 from wekabridge.data import Ints
-from wekabridge.selection.checks import require_count
 
 
 def stratified_sample(y: Any, size: int, seed: int) -> Ints:

@@ -2,7 +2,7 @@
 
 from wekabridge.data import Dataset
 from wekabridge.learners import SMO, IBk, WekaClassifier
-from wekabridge.runs.preparing import Split, final_rows
+from wekabridge.runs.preparing import Split, preprocessed, with_one_header
 from wekabridge.runs.trials import Evaluation
 from wekabridge.selection.methods import GOAKNN
 from wekabridge.selection.search import ACO, GA, PSO
@@ -72,7 +72,7 @@ def recipe(lab: Lab) -> None:
 
 
 def _compare(lab: Lab, source: str, fitted: dict[str, GOAKNN], split: Split, families: Dataset) -> None:
-    rows = final_rows(fitted["GOA"], split, lab.seed)
+    rows = with_one_header(*(preprocessed(fitted["GOA"], part) for part in split))
     subsets = {"No selection": list(split.train.X.columns)} | {
         name: each.selected_ for name, each in fitted.items()
     }

@@ -10,13 +10,13 @@ from typing import Any
 from sklearn.exceptions import ConvergenceWarning
 
 from wekabridge import datasets
+from wekabridge.checks import require_choice
 from wekabridge.evaluation import audit
 from wekabridge.runs import Run, layout, open_run
 from wekabridge.runs.folder import claimed
 from wekabridge.runs.observer import Observer
 from wekabridge.runs.recording import input_records, versions
 from wekabridge.runs.repeating import derived_seeds
-from wekabridge.selection.checks import require_choice
 from wekabridge.studies import chi2_corr, ga_mi, goa_knn, hybfs
 from wekabridge.studies.lab import Lab
 from wekabridge.studies.study import PUBLISHED, StudySettings, Table

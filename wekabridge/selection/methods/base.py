@@ -14,11 +14,11 @@ import pandas as pd
 from sklearn.base import clone
 from sklearn.utils import check_random_state
 
+from wekabridge.checks import require_choice, require_count
 from wekabridge.errors import DataError
 from wekabridge.learners import WekaClassifier, inputs
 from wekabridge.learners.selector import Selector
 from wekabridge.preprocessing import ColumnStep, Touched, repeated_rows
-from wekabridge.selection.checks import require_choice, require_count
 from wekabridge.selection.methods.presets import budget_for
 
 DROP_DUPLICATES = "Duplicates"  # Stands among a method's steps, though no transformer can drop rows.

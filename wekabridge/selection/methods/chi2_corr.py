@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
+from wekabridge.checks import require_choice, require_share
 from wekabridge.learners import SMO, Bagging, WekaSelector
 from wekabridge.preprocessing import ColumnStep, Discretizer, Imputer, MinMaxScaler
 from wekabridge.selection.aggregation import intersection
-from wekabridge.selection.checks import require_choice, require_share
 from wekabridge.selection.methods.base import Job, Method
 from wekabridge.selection.rankers import chi_square, correlation_filter
 

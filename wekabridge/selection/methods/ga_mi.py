@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from wekabridge.checks import require_count
 from wekabridge.data import Bools
 from wekabridge.learners import SMO
 from wekabridge.preprocessing import ColumnStep, Imputer, NominalCoder
-from wekabridge.selection.checks import require_count
 from wekabridge.selection.methods.base import Job
 from wekabridge.selection.methods.searching import SearchingMethod
 from wekabridge.selection.rankers import rank

@@ -7,10 +7,10 @@ from typing import Any
 from sklearn.neural_network import MLPClassifier
 from sklearn.pipeline import make_pipeline
 
+from wekabridge.checks import require_choice, require_count
 from wekabridge.learners import MultilayerPerceptron
 from wekabridge.preprocessing import ColumnStep, Imputer, IQRCapper, MinMaxScaler, NominalCoder
 from wekabridge.selection.aggregation import borda, borda_table, consensus, intersection
-from wekabridge.selection.checks import require_choice, require_count
 from wekabridge.selection.methods.base import DROP_DUPLICATES, Job
 from wekabridge.selection.methods.searching import SearchingMethod
 from wekabridge.selection.rankers import rank_several

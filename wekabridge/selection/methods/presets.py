@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from wekabridge.selection.checks import require_choice
+from wekabridge.checks import require_choice
 
 
 class Budget(NamedTuple):

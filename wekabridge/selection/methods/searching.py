@@ -12,9 +12,9 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
+from wekabridge.checks import require_count
 from wekabridge.data import Bools, Floats, Ints, require_columns
 from wekabridge.errors import DataError, SettingError
-from wekabridge.selection.checks import require_count
 from wekabridge.selection.methods.base import Job, Method
 from wekabridge.selection.sampling import stratified_sample
 from wekabridge.selection.scoring import Metric, SubsetScorer

@@ -5,8 +5,8 @@ from typing import Any, TypeAlias
 import numpy as np
 import pandas as pd
 
+from wekabridge.checks import require_share
 from wekabridge.data import Attribute, Floats
-from wekabridge.selection.checks import require_share
 from wekabridge.selection.rankers.counting import Coded
 from wekabridge.selection.rankers.problem import Problem
 

@@ -11,10 +11,10 @@ import pandas as pd
 from wekabridge.bridge.catalogue import short_name
 from wekabridge.bridge.evaluators import attribute_scores, takes_weights
 from wekabridge.bridge.options import CommandLine
+from wekabridge.checks import require_count
 from wekabridge.data import Attribute, Floats, Schema, Table
 from wekabridge.errors import DataError
 from wekabridge.evaluation.workers import Workers
-from wekabridge.selection.checks import require_count
 from wekabridge.selection.rankers.contingency import COUNTING_RANKERS, Sample
 from wekabridge.selection.rankers.counting import discretise
 from wekabridge.selection.rankers.problem import Problem

@@ -11,8 +11,8 @@ import pandas as pd
 from wekabridge.bridge import catalogue
 from wekabridge.bridge.evaluators import attribute_evaluator
 from wekabridge.bridge.options import CommandLine
+from wekabridge.checks import require_choice, require_count
 from wekabridge.errors import SettingError
-from wekabridge.selection.checks import require_choice, require_count
 from wekabridge.selection.rankers.contingency import COUNTING_RANKERS, Contingency, Sample
 from wekabridge.selection.rankers.evaluators import WEKA_RANKERS, weka_ranking
 from wekabridge.selection.rankers.problem import Problem

@@ -18,6 +18,7 @@ from wekabridge.bridge import models, schemes
 from wekabridge.bridge.transfer import to_java
 from wekabridge.data import Bools, Ints
 from wekabridge.errors import JavaError, SettingError
+from wekabridge.evaluation.predictions import likeliest
 from wekabridge.learners import plain_scheme
 from wekabridge.selection.scoring.splits import Splits
 
@@ -28,7 +29,7 @@ QUERIES_PER_TASK = 2048  # Keeps a task short enough for Ctrl-C.
 
 # The schemes that the twins cover, as Weka spells them. Any other option goes to Weka.
 IBK = re.compile(
-    r'weka\.classifiers\.lazy\.IBk -K (\d+) -W 0 -A "weka\.core\.neighboursearch\.LinearNNSearch '
+    r'weka\.classifiers\.lazy\.IBk -K ([1-9]\d*) -W 0 -A "weka\.core\.neighboursearch\.LinearNNSearch '
     r'-A \\"weka\.core\.EuclideanDistance -R first-last\\""'
 )
 PERCEPTRON = re.compile(
@@ -133,8 +134,8 @@ class WekaEngine(FittingEngine):
         learn, query = (
             to_java(self.splits.subtable(mask, rows), class_index=mask.sum()) for rows in (train, test)
         )
-        distributions = np.nan_to_num(models.distributions(models.train(self.scheme, learn), query))
-        return np.where(distributions.any(axis=1), distributions.argmax(axis=1), -1)
+        distributions = models.distributions(models.train(self.scheme, learn), query)
+        return np.nan_to_num(likeliest(distributions), nan=-1).astype(np.int64)
 
 
 @dataclass

@@ -5,10 +5,10 @@ from typing import TypeAlias
 
 import numpy as np
 
+from wekabridge.checks import require_choice, require_positive
 from wekabridge.data import Floats
 from wekabridge.errors import SettingError
 from wekabridge.evaluation import metrics
-from wekabridge.selection.checks import require_choice, require_positive
 
 Metric: TypeAlias = str | Mapping[str, float]
 

@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from wekabridge.checks import require_choice, require_share
 from wekabridge.data import Bools, Floats, Ints
 from wekabridge.errors import SettingError
 from wekabridge.evaluation.metrics import confusion_matrix
 from wekabridge.evaluation.workers import Workers
-from wekabridge.selection.checks import require_choice, require_share
 from wekabridge.selection.scoring.engines import Engine, Task, choose_engine
 from wekabridge.selection.scoring.objective import Metric, metric_weights, mixed_score
 from wekabridge.selection.scoring.splits import Splits

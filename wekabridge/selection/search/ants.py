@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from wekabridge.selection.checks import require_count, require_share
+from wekabridge.checks import require_count, require_share
 from wekabridge.selection.search.base import Proposals, Search, best_first, coin_flips, rounds_within
 from wekabridge.selection.search.space import Space
 

@@ -6,8 +6,8 @@ from typing import ClassVar, Self, TypeAlias
 
 import numpy as np
 
+from wekabridge.checks import require_count
 from wekabridge.data import Bools, Floats, Ints
-from wekabridge.selection.checks import require_count
 from wekabridge.selection.search.space import Space
 
 Proposals: TypeAlias = Generator[Bools, tuple[Bools, Floats], None]

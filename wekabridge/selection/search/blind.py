@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from wekabridge.selection.checks import require_count
+from wekabridge.checks import require_count
 from wekabridge.selection.search.base import Proposals, Search, rounds_within
 from wekabridge.selection.search.space import Space
 

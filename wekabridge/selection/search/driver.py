@@ -6,9 +6,9 @@ from pathlib import Path
 
 import numpy as np
 
+from wekabridge.checks import require_count, require_share
 from wekabridge.data import Bools, Floats
 from wekabridge.errors import SettingError
-from wekabridge.selection.checks import require_count, require_share
 from wekabridge.selection.search.archive import Archive
 from wekabridge.selection.search.base import Proposals, Search
 from wekabridge.selection.search.result import SearchResult, Stop, Tally

@@ -5,9 +5,9 @@ from typing import Literal, Self, TypeAlias, get_args
 
 import numpy as np
 
+from wekabridge.checks import require_choice, require_count, require_share
 from wekabridge.data import Bools
 from wekabridge.errors import SettingError
-from wekabridge.selection.checks import require_choice, require_count, require_share
 from wekabridge.selection.search.base import (
     Proposals,
     Search,

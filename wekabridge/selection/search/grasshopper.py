@@ -7,14 +7,14 @@ import numpy as np
 from scipy.spatial.distance import cdist
 from scipy.special import expit
 
-from wekabridge.data import Bools, Floats
-from wekabridge.selection.checks import (
+from wekabridge.checks import (
     require_choice,
     require_count,
     require_number,
     require_positive,
     require_share,
 )
+from wekabridge.data import Bools, Floats
 from wekabridge.selection.search.base import Proposals, Search, coin_flips, rounds_within, tournament_winners
 from wekabridge.selection.search.space import Space
 

@@ -5,8 +5,8 @@ from typing import Self
 
 import numpy as np
 
+from wekabridge.checks import require_count
 from wekabridge.data import Bools, Ints
-from wekabridge.selection.checks import require_count
 from wekabridge.selection.search.base import Proposals, Search, best_first
 from wekabridge.selection.search.space import Space
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from wekabridge.checks import require_count, require_positive
 from wekabridge.data import Bools, Floats, Ints
 from wekabridge.errors import SettingError
-from wekabridge.selection.checks import require_count, require_positive
 
 
 @dataclass(frozen=True)

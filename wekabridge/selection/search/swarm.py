@@ -6,7 +6,7 @@ from typing import Literal, Self
 import numpy as np
 from scipy.special import expit
 
-from wekabridge.selection.checks import require_count, require_number, require_positive, require_share
+from wekabridge.checks import require_count, require_number, require_positive, require_share
 from wekabridge.selection.search.base import Proposals, Search, coin_flips, rounds_within
 from wekabridge.selection.search.space import Space
 

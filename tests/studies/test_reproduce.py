@@ -1,0 +1,54 @@
+"""Each recipe on the real data, with its sizes cut down so that it runs in seconds."""
+
+import json
+
+import pandas as pd
+import pytest
+
+from wekabridge.selection.methods import presets
+from wekabridge.studies import STUDIES, chi2_corr, ga_mi, goa_knn, hybfs
+from wekabridge.studies.drawing import draw_apart
+
+
+@pytest.fixture
+def small(monkeypatch):
+    for learner, budgets in presets.BUDGETS.items():
+        monkeypatch.setitem(
+            presets.BUDGETS, learner, {"quick": budgets["quick"]._replace(evaluations=4, test_rows=500)}
+        )
+    monkeypatch.setattr(goa_knn, "COUNTS", dict.fromkeys(goa_knn.COUNTS, (10, 10)))
+    monkeypatch.setattr(chi2_corr, "ROWS", 300)
+    monkeypatch.setattr(ga_mi, "UNSW_COUNTS", dict.fromkeys(ga_mi.UNSW_COUNTS, (4, 5)))
+    monkeypatch.setattr(ga_mi, "KDD_ROWS", (30, 100))
+    monkeypatch.setattr(hybfs, "QUICK_ROWS", 60)
+    monkeypatch.setattr(hybfs, "QUICK_SEARCH", {"search_rows": 20})
+    monkeypatch.setattr(hybfs, "QUICK_FORWARD_EVALUATIONS", 80)
+
+
+@pytest.mark.slow
+@pytest.mark.usefixtures("small")
+@pytest.mark.parametrize("paper", STUDIES)
+def test_every_published_cell_has_ours_beside_it(cli, real_data, tmp_path, paper):
+    repeats = 2 if paper == "chi2-corr" else 1
+    done = cli("reproduce", paper, "--data-dir", real_data, "--repeats", repeats, "--out", tmp_path, "--json")
+    assert done.returncode == 0, done.stderr
+    for table in json.loads(done.stdout)["study"]["tables"]:
+        cells = {(cell["row"], cell["figure"], cell["source"]): cell["values"] for cell in table["cells"]}
+        assert cells
+        for row, figure, _ in [key for key in cells if key[2] == "published"]:
+            assert len(cells[row, figure, "as described"]) == len(cells[row, figure, "held out"]) == repeats
+    if paper == "hybfs":  # Its evaluations are of both kinds: on a test file, and by cross-validation.
+        assert cli("verify", tmp_path).returncode == 0
+
+
+def test_missing_data_is_named(cli, tmp_path):
+    done = cli("reproduce", "goa-knn", "--data-dir", tmp_path, "--out", tmp_path / "run")
+    assert (done.returncode, "KDDTrain+.txt" in done.stderr, (tmp_path / "run").exists()) == (2, True, False)
+
+
+def test_samples_share_no_row_and_a_short_family_serves_training_first():
+    families = pd.Series(["dos"] * 20 + ["worm"] * 3 + ["other"] * 5)
+    train, test = draw_apart(families, {"dos": (8, 5), "worm": (2, 4)}, seed=0)
+    assert not set(train) & set(test)
+    assert families[train].value_counts().to_dict() == {"dos": 8, "worm": 2}
+    assert families[test].value_counts().to_dict() == {"dos": 5, "worm": 1}
