@@ -134,3 +134,11 @@ def test_names_never_drive_the_terminal(run, tmp_path, capsys):
     out = capsys.readouterr().out
     assert out.count(r"\x1b[2J\x9b[red]\u202e") >= 4
     assert not set(out) & set("\x1b\x9b\u202e")
+
+
+def test_a_wide_table_is_cut_to_fit_the_terminal(study, capsys, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "80")
+    wb.report.show_run(study)
+    lines = capsys.readouterr().out.splitlines()
+    assert 50 < max(len(line) for line in lines if line.startswith("─")) <= 80
+    assert sum(line.startswith("GOA ") for line in lines) > 1

@@ -15,6 +15,8 @@ from wekabridge.report.table import Table
 from wekabridge.report.tabulating import paper_tables, tables_of
 from wekabridge.report.text import MISSING, visible
 
+LATEX_WIDTH = 90  # Characters across an A4 page.
+
 _LATEX = str.maketrans(
     {character: f"\\{character}" for character in "#$%&_{}"}
     # At the start of a row, [ and * would be read as part of the \\ before them.
@@ -83,7 +85,7 @@ def _markdown(table: Table) -> str:
 
 def _latex(table: Table) -> str:
     lines = [f"% {visible(text)}" for text in (table.title, table.note) if text]
-    for part in table.parts():
+    for part in table.parts(LATEX_WIDTH):
         head, *body = (" & ".join(cell.translate(_LATEX) for cell in line) + r" \\" for line in _lines(part))
         columns = "".join(_latex_column(table, name) for name in part.columns)
         lines += [rf"\begin{{tabular}}{{{columns}}}", r"\toprule", head, r"\midrule", *body, r"\bottomrule"]

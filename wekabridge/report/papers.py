@@ -1,13 +1,15 @@
 """A paper's tables, with our figures beside the published ones."""
 
+import math
 import statistics
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from wekabridge.report.record import PUBLISHED, PaperTable
-from wekabridge.report.table import Table, evenly
+from wekabridge.report.table import Table
 from wekabridge.report.text import MISSING, figure_text, is_rate
 
 MOST_COLUMNS = 12
@@ -46,7 +48,8 @@ class Comparison:
     def bands(self) -> list[list[str]]:
         """The figures in groups that fit across the page, with a column for each source. Rates lead."""
         figures = sorted(self.paper.figures, key=lambda figure: figure in ("TP", "TN", "FP", "FN"))
-        return evenly(figures, max(1, MOST_COLUMNS // len(self.paper.sources)))
+        count = math.ceil(len(figures) / max(1, MOST_COLUMNS // len(self.paper.sources)))
+        return [band.tolist() for band in np.array_split(figures, count)]
 
     def mean(self, row: str, source: str, figure: str) -> float | None:
         values = self.values.get((row, source, figure))

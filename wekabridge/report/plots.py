@@ -8,12 +8,12 @@ from matplotlib.axes import Axes
 from matplotlib.colors import to_rgb
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
+from wekabridge.checks import require_choice, require_count
 from wekabridge.errors import RunError
 from wekabridge.report.drawing import COLOURS, GREY, MARKERS, canvas, label
 from wekabridge.report.record import Curve, RunOrPath, Search, record_of
 from wekabridge.report.tabulating import frequencies, ranks
 from wekabridge.report.text import figure_text
-from wekabridge.selection.checks import require_choice, require_count
 
 MOST_FEATURES = 20
 MOST_LABELLED_CLASSES = 30
@@ -107,10 +107,10 @@ def plot_confusion(run: RunOrPath, ax: Axes | None = None) -> Axes:
             ax.set_xticks(range(size), names)
         ax.set_yticks(range(size), names)
         ax.tick_params(length=0)
-        font = min(11, 640 / size / len(f"{counts.max():,.0f}"))
         for row, column in np.argwhere((counts > 0) | (size <= 6)):
+            text = f"{counts[row, column]:,.0f}"
             ax.text(
-                column, row, f"{counts[row, column]:,.0f}", ha="center", va="center", fontsize=font,
+                column, row, text, ha="center", va="center", fontsize=min(9.5, 800 / size / len(text)),
                 color="white" if shares[row, column] > 0.6 else "black", in_layout=False,
             )  # fmt: skip
     return ax

@@ -1,5 +1,7 @@
 """A run's result in a few lines, for the terminal and the page."""
 
+import shutil
+
 from wekabridge.report.record import Record, RunOrPath, Search, opened, record_of
 from wekabridge.report.table import Table
 from wekabridge.report.tabulating import paper_tables, result_table, spread_table
@@ -18,11 +20,11 @@ def show_run(run: RunOrPath) -> None:
         seeds = len(record.study.seeds)
         _show_facts(
             {"Study": record.settings.method, "Paper": record.study.citation, "Preset": preset_text(record)}
-            | {source.capitalize(): meaning for source, meaning in record.study.protocols.items()}
+            | record.study.protocols
             | ({"Spread": f"Ours are the mean ± standard deviation over {seeds} seeds."} if seeds > 1 else {})
         )
         for table in paper_tables(record).values():
-            _show(table)
+            _show(table, shutil.get_terminal_size(fallback=(120, 24)).columns)
     else:
         selected = f"{len(record.selected):,} of {len(record.features):,}: {listed(record.selected)}"
         _show_facts(facts(record) | {"Selected": selected})
@@ -67,8 +69,9 @@ def _show_facts(lines: dict[str, str]) -> None:
     print()
 
 
-def _show(table: Table) -> None:
-    for at, part in enumerate(table.parts()):
+def _show(table: Table, width: int | None = None) -> None:
+    parts = table.parts(width) if width else [table.text]
+    for at, part in enumerate(parts):
         show_table(part, None if at else table.title, flush_right=table.numbers)
     if table.note:
         print(visible(table.note), end="\n\n")

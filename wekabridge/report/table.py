@@ -5,12 +5,11 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, Self
 
-import numpy as np
 import pandas as pd
 
 from wekabridge.report.text import figure_text, listed
 
-MOST_FIGURES = 6  # What fits across a terminal or a printed page.
+GUTTER = 3
 
 
 @dataclass(frozen=True)
@@ -34,22 +33,19 @@ class Table:
         text = {name: [chosen.get(name, _words)(value) for value in frame[name]] for name in frame.columns}
         return cls(title, frame, pd.DataFrame(text), numbers, note)
 
-    def parts(self) -> list[pd.DataFrame]:
-        """The text, cut into narrower tables that each repeat the columns of names."""
+    def parts(self, width: int) -> list[pd.DataFrame]:
+        """The text, cut into tables of about `width` characters that each repeat the columns of names."""
+        widths = {name: max(map(len, [name, *self.text[name]])) + GUTTER for name in self.text.columns}
+        # Names can wrap, so they are never allowed more than half.
+        room = width - min(sum(widths[name] for name in widths if name not in self.numbers), width // 2)
+        groups: list[list[str]] = [[]]
+        for name in self.numbers:
+            if groups[-1] and sum(widths[each] for each in (*groups[-1], name)) > room:
+                groups.append([])
+            groups[-1].append(name)
         return [
-            self.text.drop(columns=[name for name in self.numbers if name not in kept])
-            for kept in evenly(self.numbers, MOST_FIGURES)
+            self.text.drop(columns=[name for name in self.numbers if name not in kept]) for kept in groups
         ]
-
-
-def evenly(names: list[str], most: int) -> list[list[str]]:
-    """The fewest groups of at most `most` names, as alike in size as can be.
-
-    >>> evenly(list("abcd"), 3)
-    [['a', 'b'], ['c', 'd']]
-    """
-    groups = max(1, -(-len(names) // most))
-    return [group.tolist() for group in np.array_split(np.array(names, dtype=object), groups)]
 
 
 def _words(value: Any) -> str:
