@@ -21,16 +21,12 @@ def row(comparison):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "topics", nargs="*", metavar="TOPIC", help=f"any of {', '.join(TOPICS)}; default: all"
-    )
+    parser.add_argument("topics", nargs="*", metavar="TOPIC", help=f"any of {', '.join(TOPICS)}; default: all")
     parser.add_argument("--small", action="store_true", help="tiny inputs, to check that the benchmarks run")
     arguments = parser.parse_args()
     if unknown := set(arguments.topics) - set(TOPICS):
         parser.error(f"there is no topic {min(unknown)}")
-    print(
-        "| Work | Peer | Ours, s | Peer, s | Times faster | Target | Same answers |\n|---|---|--:|--:|--:|--:|---|"
-    )
+    print("| Work | Peer | Ours, s | Peer, s | Times faster | Target | Same answers |\n|---|---|--:|--:|--:|--:|---|")
     agreed = True
     for topic in arguments.topics or TOPICS:
         for comparison in importlib.import_module(f"benchmarks.{topic}").run(arguments.small):

@@ -66,9 +66,7 @@ def write_jittered(rows, path):
     frame = real.iloc[rng.integers(len(real), size=rows)].reset_index(drop=True)
     for name, column in real.select_dtypes("number").items():
         if column.nunique() > 20:  # Flags and small counts stay as they are.
-            frame[name] = (frame[name] * rng.normal(1, 0.02, rows)).round(
-                0 if (column.dropna() % 1 == 0).all() else 6
-            )
+            frame[name] = (frame[name] * rng.normal(1, 0.02, rows)).round(0 if (column.dropna() % 1 == 0).all() else 6)
     wb.write(frame, path)
 
 

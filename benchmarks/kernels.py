@@ -45,9 +45,7 @@ def main():
         ),
         "ReliefF": (2 * 2 * 5000 * values.size, lambda: relieff_weights(values, numeric, classes, 2)),
     }
-    print(
-        f"The limit: {peak / 1e9:.0f} billion operations a second.\n\n| Kernel | Share of the limit |\n|---|--:|"
-    )
+    print(f"The limit: {peak / 1e9:.0f} billion operations a second.\n\n| Kernel | Share of the limit |\n|---|--:|")
     for name, (operations, function) in kernels.items():
         print(f"| {name} | {operations / timed(function)[0] / peak:.0%} |")
 

@@ -23,9 +23,7 @@ def run(small=False):
         network = wb.MultilayerPerceptron(hidden_layers=(64, 32), epochs=50)
         yield two_threads("GOA with IBk", wb.search.GOA(iterations=40 // scale), wb.IBk(k=3), 5000 // scale)
         yield two_threads("PSO with the MLP", wb.search.PSO(iterations=3), network, 300 // scale)
-        yield two_threads(
-            "GA with SMO", wb.search.GA(population=20, generations=10 // scale), wb.SMO(), 1000 // scale
-        )
+        yield two_threads("GA with SMO", wb.search.GA(population=20, generations=10 // scale), wb.SMO(), 1000 // scale)
 
 
 def fitted(search, learner, X, y, n_jobs=1):
@@ -125,6 +123,4 @@ def two_threads(title, search, learner, rows):
         timed(partial(fitted, search, learner, X, y, n_jobs), repeats=2) for n_jobs in (2, 1)
     )
     same = parallel.best_by_size_.equals(serial.best_by_size_)
-    return Comparison(
-        f"{title}, {rows:,} rows of UNSW-NB15, two threads", "itself on one", two, one, 1.8, same
-    )
+    return Comparison(f"{title}, {rows:,} rows of UNSW-NB15, two threads", "itself on one", two, one, 1.8, same)

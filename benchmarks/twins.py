@@ -36,9 +36,7 @@ def neighbours(name, n_train, n_test):
         random_masks(30, X.shape[1]),
         f"IBk k=3, 30 subsets, {n_train:,} by {n_test:,} rows of {TITLES[name]}",
     )
-    predict = partial(
-        predictions, wb.IBk(k=3), X[:n_train], y[:n_train], masks, test=(X[n_train:], y[n_train:])
-    )
+    predict = partial(predictions, wb.IBk(k=3), X[:n_train], y[:n_train], masks, test=(X[n_train:], y[n_train:]))
     ours, found = timed(partial(predict, "auto"), repeats=7)
     weka, expected = timed(partial(predict, "weka"), repeats=2)
     yield Comparison(work, "Weka", ours, weka, 50, bool((found == expected).all()))
@@ -47,10 +45,7 @@ def neighbours(name, n_train, n_test):
 
     def scikit_learn(algorithm):
         model = KNeighborsClassifier(3, algorithm=algorithm)
-        return [
-            model.fit(values[:n_train, mask], codes[:n_train]).predict(values[n_train:, mask])
-            for mask in masks
-        ]
+        return [model.fit(values[:n_train, mask], codes[:n_train]).predict(values[n_train:, mask]) for mask in masks]
 
     fastest = min(timed(partial(scikit_learn, algorithm))[0] for algorithm in ("brute", "kd_tree"))
     yield Comparison(work, "scikit-learn's kNN, the faster of brute force and k-d tree", ours, fastest, 3)
@@ -72,7 +67,5 @@ def relieff(name, rows, with_skrebate=False):
     weka, expected = timed(lambda: wb.rank(X, y, "relieff", engine="weka"), repeats=1)
     yield Comparison(work, "Weka", ours, weka, 40, bool(np.abs(found - expected).max() < 1e-12))
     if with_skrebate:
-        peer, _ = timed(
-            lambda: ReliefF(n_neighbors=10, n_jobs=1).fit(X.to_numpy(), y.cat.codes.to_numpy()), repeats=1
-        )
+        peer, _ = timed(lambda: ReliefF(n_neighbors=10, n_jobs=1).fit(X.to_numpy(), y.cat.codes.to_numpy()), repeats=1)
         yield Comparison(work, "skrebate", ours, peer, 20)

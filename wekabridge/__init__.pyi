@@ -1,6 +1,7 @@
 from . import datasets as datasets
 from . import preprocessing as preprocessing
 from . import report as report
+from . import selection as selection
 from .bridge import configure as configure
 from .bridge import from_instances as from_instances
 from .bridge import to_instances as to_instances
@@ -43,4 +44,3 @@ from .selection import consensus as consensus
 from .selection import intersection as intersection
 from .selection import rank as rank
 from .selection import search as search
-from . import selection as selection

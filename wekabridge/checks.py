@@ -22,9 +22,7 @@ def require_count(name: str, value: Any, least: int = 1, most: float = math.inf)
 
 def require_number(name: str, value: Any, least: float = 0, most: float = math.inf) -> float:
     if not (_is_finite(value) and least <= value <= most):
-        raise refusal(
-            name, value, "a finite number" if least == -math.inf else f"a number {_between(least, most)}"
-        )
+        raise refusal(name, value, "a finite number" if least == -math.inf else f"a number {_between(least, most)}")
     return float(value)
 
 

@@ -22,9 +22,7 @@ def awkward_tables(draw, max_rows=300):
 
 def labels(rng, rows, count):
     """The last label is declared but never used, and the order isn't alphabetical."""
-    return pd.Categorical.from_codes(
-        rng.integers(0, max(2, count - 1), rows), [f"v{at}" for at in range(count)][::-1]
-    )
+    return pd.Categorical.from_codes(rng.integers(0, max(2, count - 1), rows), [f"v{at}" for at in range(count)][::-1])
 
 
 COLUMNS = {

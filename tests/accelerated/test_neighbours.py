@@ -35,9 +35,7 @@ def test_wekas_sample_files(real_data, name):
 
 
 def test_nsl_kdd(real_data):
-    train, test = (
-        wb.read(real_data / "nsl-kdd" / f"KDD{name}.arff") for name in ("Train+_20Percent", "Test+")
-    )
+    train, test = (wb.read(real_data / "nsl-kdd" / f"KDD{name}.arff") for name in ("Train+_20Percent", "Test+"))
     rows = (test.X[:2500], test.y[:2500])
     assert_same_predictions(wb.IBk(k=3), train.X[:5000], train.y[:5000], random_masks(4, 41), test=rows)
 

@@ -32,9 +32,7 @@ def launch(tmp_path):
         (tmp_path / "script.py").write_text(PRELUDE + textwrap.dedent(script), encoding="utf-8")
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "encoding": "utf-8"}
         environment = os.environ | {name: str(value) for name, value in variables.items()}
-        processes.append(
-            subprocess.Popen([sys.executable, "script.py"], cwd=tmp_path, env=environment, **pipes)
-        )
+        processes.append(subprocess.Popen([sys.executable, "script.py"], cwd=tmp_path, env=environment, **pipes))
         return processes[-1]
 
     yield launch

@@ -52,13 +52,9 @@ def test_a_folder_that_is_no_run_is_refused(cli, tmp_path):
 
 
 @pytest.mark.slow
-def test_the_explorer_opens_on_a_runs_rows_with_no_dialog_or_download(
-    cli, samples, tmp_path, screen, weka_home
-):
+def test_the_explorer_opens_on_a_runs_rows_with_no_dialog_or_download(cli, samples, tmp_path, screen, weka_home):
     run = tmp_path / "my run"
-    assert (
-        cli("select", samples / "breast-cancer.arff", "--method", "chi2-corr", "--out", run).returncode == 0
-    )
+    assert cli("select", samples / "breast-cancer.arff", "--method", "chi2-corr", "--out", run).returncode == 0
     log = weka_home / "weka.log"
     gui = subprocess.Popen([sys.executable, "-m", "wekabridge", "gui", run], start_new_session=True)
     try:
@@ -69,9 +65,7 @@ def test_the_explorer_opens_on_a_runs_rows_with_no_dialog_or_download(
         gui.wait()
     rows = json.loads((run / "result.json").read_text())["rows"]["train"]
     assert f"({rows} instances)" in log.read_text()
-    assert [name for name in windows.splitlines() if name not in ("Content window", "FocusProxy")] == [
-        "Weka Explorer"
-    ]
+    assert [name for name in windows.splitlines() if name not in ("Content window", "FocusProxy")] == ["Weka Explorer"]
     assert not list(weka_home.glob("repCache/*"))
 
 

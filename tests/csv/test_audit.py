@@ -39,9 +39,7 @@ def test_samples_have_no_findings(samples):
     ],
 )
 def test_suspect_columns_are_named(flows, kind, make):
-    flows.frame.insert(
-        0, "suspect", make((flows.y == "attack").to_numpy(), np.random.default_rng(0).random(ROWS))
-    )
+    flows.frame.insert(0, "suspect", make((flows.y == "attack").to_numpy(), np.random.default_rng(0).random(ROWS)))
     assert found(flows) == [(kind, "suspect")]
     assert "'suspect'" in str(wb.audit(flows)[0])
 
@@ -53,9 +51,7 @@ def test_a_rare_class_makes_no_column_a_leak(flows):
 
 def test_a_numeric_class_in_other_units_leaks():
     price = np.random.default_rng(0).random((2, 100))
-    assert found(pd.DataFrame({"cents": 100 * price[0], "age": price[1], "price": price[0]})) == [
-        ("leak", "cents")
-    ]
+    assert found(pd.DataFrame({"cents": 100 * price[0], "age": price[1], "price": price[0]})) == [("leak", "cents")]
 
 
 def test_repeats_are_counted_despite_an_id(flows):

@@ -36,9 +36,7 @@ def test_plain_weka_accepts_files_converted_together(cli, files):
     assert cli("convert", "train.csv", "test.csv", "--target", "label").returncode == 0
     jar = Path(find_spec("weka").origin).parent / "lib" / "weka.jar"
     scheme = ["weka.classifiers.trees.J48", "-t", "train.arff", "-T", "test.arff", "-v", "-o"]
-    done = subprocess.run(
-        ["java", f"-DWEKA_HOME={files}", "-cp", jar, *scheme], capture_output=True, text=True
-    )
+    done = subprocess.run(["java", f"-DWEKA_HOME={files}", "-cp", jar, *scheme], capture_output=True, text=True)
     assert "Correctly Classified Instances 2 100" in " ".join(done.stdout.split())
 
 

@@ -164,9 +164,7 @@ def test_text_that_hardly_repeats_is_a_string(read_text):
     assert [attribute.kind for attribute in data.schema] == ["string", "nominal"]
 
 
-@pytest.mark.parametrize(
-    "options", [{"decimal": "x"}, {"delimiter": "ab"}, {"delimiter": '"'}, {"header": 0}]
-)
+@pytest.mark.parametrize("options", [{"decimal": "x"}, {"delimiter": "ab"}, {"delimiter": '"'}, {"header": 0}])
 def test_bad_options_are_refused(read_text, options):
     with pytest.raises(wb.SettingError):
         read_text(CLEAN, **options)
@@ -176,9 +174,7 @@ def test_numbers_are_the_nearest_doubles(read_text):
     random = np.random.default_rng(0)
     values = np.concatenate([np.frombuffer(random.bytes(8 * 4000)), random.random(4000) * 1e3])
     texts = [
-        form % value
-        for value in values[np.isfinite(values)].tolist()
-        for form in ("%r", "%.18e", "%.30g", "%.9g")
+        form % value for value in values[np.isfinite(values)].tolist() for form in ("%r", "%.18e", "%.30g", "%.9g")
     ]
     # Exactly between two doubles, and a hair to either side.
     texts += [f"{2**53 + odd}{tail}" for odd in (1, 3, 5) for tail in ("", ".0000000000000001", ".0")]

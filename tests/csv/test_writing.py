@@ -42,9 +42,7 @@ def test_every_kind_of_column_comes_back(tmp_path, name):
         {
             "number": [0.1 + 0.2, 1e-8, math.inf, None, 1.234],
             "whole": pd.array([1, None, -3, None, 2**53], dtype="Int64"),
-            "day": pd.to_datetime(
-                ["2024-01-02 03:04:05.678", None, "1850-01-01", None, None], format="ISO8601"
-            ),
+            "day": pd.to_datetime(["2024-01-02 03:04:05.678", None, "1850-01-01", None, None], format="ISO8601"),
             "=name": ["=1+1", "", "'=x", None, "None"],
         }
     )
@@ -54,9 +52,7 @@ def test_every_kind_of_column_comes_back(tmp_path, name):
 @settings(max_examples=150)
 @given(
     st.lists(
-        st.tuples(
-            st.floats(), st.none() | st.sampled_from(AWKWARD) | st.text(" aA1'\"=-,;\n\\\xe9", max_size=4)
-        ),
+        st.tuples(st.floats(), st.none() | st.sampled_from(AWKWARD) | st.text(" aA1'\"=-,;\n\\\xe9", max_size=4)),
         min_size=1,
         max_size=12,
     )
@@ -68,9 +64,7 @@ def test_numbers_and_labels_come_back(tmp_path_factory, rows):
     assert (np.signbit(read.frame["x"]) == np.signbit(frame["x"]))[frame["x"].notna()].all()
 
 
-@pytest.mark.parametrize(
-    "names", [["0", "1"], ["a b", "c;d"], ["?", "NA"], ["# of items", " padded "], ["-x", "'y'"]]
-)
+@pytest.mark.parametrize("names", [["0", "1"], ["a b", "c;d"], ["?", "NA"], ["# of items", " padded "], ["-x", "'y'"]])
 def test_names_come_back(tmp_path, names):
     frame = pd.DataFrame([[3.5, 1.0], [2.0, 7.0]], columns=names)
     assert cells(written_and_read(frame, tmp_path / "t.csv")) == cells(frame)

@@ -67,9 +67,7 @@ def test_encoding_matches_by_name_and_counts_unseen_labels():
 
 
 def test_values_that_pandas_parsed_find_their_labels():
-    schema = Schema(
-        (Attribute("windy", "nominal", ("TRUE", "FALSE")), Attribute("n", "nominal", ("1.50", "2.0")))
-    )
+    schema = Schema((Attribute("windy", "nominal", ("TRUE", "FALSE")), Attribute("n", "nominal", ("1.50", "2.0"))))
     assert schema.encode(pd.DataFrame({"windy": [False], "n": [2]})).values.tolist() == [[1, 1]]
 
 
@@ -103,9 +101,7 @@ def test_bags_are_no_labels():
 
 
 def test_a_schema_survives_json():
-    inner = Schema(
-        (Attribute("d", "date", date_format="yyyy"), Attribute("c", "nominal", ("b", "a"), weight=2))
-    )
+    inner = Schema((Attribute("d", "date", date_format="yyyy"), Attribute("c", "nominal", ("b", "a"), weight=2)))
     schema = Schema((Attribute("bag", "relational", inner=inner), Attribute("s", "string")))
     assert Schema.from_dict(json.loads(json.dumps(schema.to_dict()))) == schema
 

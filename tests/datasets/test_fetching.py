@@ -79,9 +79,7 @@ def test_an_archive_gives_only_its_published_files(publish, tmp_path):
     assert sorted(path.name for path in tmp_path.rglob("*.*")) == ["KDDTrain+.txt", "all.zip"]
 
 
-@pytest.mark.parametrize(
-    ("content", "cause"), [(ROWS[:-9], "checksum"), (b"", "HTTPError")], ids=["altered", "gone"]
-)
+@pytest.mark.parametrize(("content", "cause"), [(ROWS[:-9], "checksum"), (b"", "HTTPError")], ids=["altered", "gone"])
 def test_a_failed_download_leaves_nothing_and_says_what_to_do(publish, tmp_path, content, cause):
     publish(content, promised=ROWS)
     with pytest.raises(wb.DataError, match=rf"{cause}.* Put KDDTrain\+\.txt in .*nsl-kdd"):

@@ -40,8 +40,7 @@ def test_an_unknown_attack_is_an_error(tmp_path):
 
 def test_a_sample_by_total_is_stratified_and_seeded(folder):
     first, again, other = (
-        wb.datasets.load("nsl-kdd", labels="family", data_dir=folder, sample=20, seed=seed)
-        for seed in (1, 1, 2)
+        wb.datasets.load("nsl-kdd", labels="family", data_dir=folder, sample=20, seed=seed) for seed in (1, 1, 2)
     )
     assert counts(first) == {"Normal": 12, "DoS": 6, "Probe": 1, "U2R": 1}
     assert first.frame.index.tolist() == first.frame["duration"].tolist() == again.frame.index.tolist()
@@ -133,11 +132,7 @@ def test_cic_files_read_as_one_table_and_export_without_change(real_data, tmp_pa
     assert fine.X.shape[1] == len(fine.X.select_dtypes(float).columns) == 78
     binary = wb.datasets.load("cic-ids2017", data_dir=real_data, sample=300)
     wb.write(binary, tmp_path / "few.csv")
-    assert (
-        wb.read(tmp_path / "few.csv")
-        .frame.astype(str)
-        .equals(binary.frame.reset_index(drop=True).astype(str))
-    )
+    assert wb.read(tmp_path / "few.csv").frame.astype(str).equals(binary.frame.reset_index(drop=True).astype(str))
 
 
 def test_unsws_raw_file_gets_names_and_a_class(real_data):

@@ -16,12 +16,8 @@ def test_the_sample_files_are_what_the_generator_writes(samples, tmp_path):
 def test_columns_play_their_stated_roles():
     flows = wb.datasets.synthetic_flows(4000, seed=1)
     assert sorted(flows.X) == sorted([*USEFUL, *REDUNDANT, *NOISE])
-    bins = flows.X.apply(
-        lambda c: c.cat.codes if c.dtype == "category" else np.floor(8 * c.rank(pct=True) - 1e-9)
-    )
-    worth = dict(
-        zip(bins, mutual_info_classif(bins.astype(int), flows.y, discrete_features=True), strict=True)
-    )
+    bins = flows.X.apply(lambda c: c.cat.codes if c.dtype == "category" else np.floor(8 * c.rank(pct=True) - 1e-9))
+    worth = dict(zip(bins, mutual_info_classif(bins.astype(int), flows.y, discrete_features=True), strict=True))
     assert min(worth[name] for name in USEFUL) > 5 * max(worth[name] for name in NOISE)
     assert all(flows.X[copy].corr(flows.X[original]) > 0.98 for copy, original in REDUNDANT.items())
 

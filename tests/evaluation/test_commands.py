@@ -48,9 +48,7 @@ def test_a_split_with_costs_and_predictions(cli, flows, tmp_path):
     assert (rows["actual"] == rows["predicted"]).mean() == result["accuracy"]
 
 
-@pytest.mark.parametrize(
-    "text", ["", "2 2\n", "2 2\n0 1 9\n5 0\n", "2 2\n0 1,5\n5 0\n", "0 1\n5 0\n", "1 1\n0\n"]
-)
+@pytest.mark.parametrize("text", ["", "2 2\n", "2 2\n0 1 9\n5 0\n", "2 2\n0 1,5\n5 0\n", "0 1\n5 0\n", "1 1\n0\n"])
 def test_a_cost_file_that_does_not_fit_is_refused(text, cli, tmp_path):
     (tmp_path / "a.cost").write_text(text)
     run = cli("evaluate", "flows.arff", *J48, "--costs", "a.cost")
@@ -74,9 +72,7 @@ def test_a_coded_class_is_labels_unless_declared_or_asked_otherwise(cli, flows):
 def test_infinity_is_missing_and_counted(cli, flows):
     runs = []
     for cell in (np.inf, np.nan):
-        flows.frame.assign(jitter=flows.frame["jitter"].mask(flows.frame.index < 2, cell)).to_csv(
-            "x.csv", index=False
-        )
+        flows.frame.assign(jitter=flows.frame["jitter"].mask(flows.frame.index < 2, cell)).to_csv("x.csv", index=False)
         runs.append(cli("evaluate", "x.csv", "--scheme", "IBk", "--folds", 2))
     assert runs[0].stdout == runs[1].stdout != ""
     assert "2 in 'jitter'" in runs[0].stderr

@@ -74,9 +74,7 @@ def test_the_p_value_is_nadeau_and_bengios(results):
 
 
 def test_a_lower_error_is_better_and_an_undefined_figure_is_unknown(results):
-    assert (
-        results.compare("Mean_absolute_error", baseline="zero").loc[("all", "bayes"), "verdict"] == "better"
-    )
+    assert results.compare("Mean_absolute_error", baseline="zero").loc[("all", "bayes"), "verdict"] == "better"
     assert results.compare("weighted_avg_ir_precision").loc[("all", "zero"), "verdict"] == "unknown"
 
 
@@ -87,9 +85,7 @@ def test_the_promised_metrics_are_there(plan, results):
 def test_threads_give_the_serial_result_and_report_progress(plan, results):
     seen = []
     threaded = plan.run(n_jobs=2, progress=lambda *counts: seen.append(counts))
-    assert_frame_equal(
-        threaded.table.drop(columns=TIMES), results.table.drop(columns=TIMES), check_exact=True
-    )
+    assert_frame_equal(threaded.table.drop(columns=TIMES), results.table.drop(columns=TIMES), check_exact=True)
     assert seen == [(done, 48) for done in range(1, 49)]
 
 

@@ -66,9 +66,7 @@ def test_named_learners_cross_validate_as_weka_does(model, scheme, flows, saved)
 
 def test_a_test_set(flows, saved):
     train, test = flows.take(range(90)), flows.take(range(90, 150))
-    assert_same(
-        held_out(wb.IBk(k=3), train, test), NAMED[2][1], "-t", saved(train), "-T", saved(test, "test")
-    )
+    assert_same(held_out(wb.IBk(k=3), train, test), NAMED[2][1], "-t", saved(train), "-T", saved(test, "test"))
 
 
 def test_a_percentage_split_that_ends_on_a_half(flows, saved):
@@ -112,9 +110,7 @@ def test_train_and_test_on_wekas_own_files(model, scheme, real_data):
 @pytest.mark.parametrize("scheme", ["functions.LinearRegression", "trees.M5P", "functions.GaussianProcesses"])
 def test_regression_on_wekas_own_files(scheme, real_data):
     path = real_data / "arff" / "cpu.with.vendor.arff"
-    assert_same(
-        wb.cross_validate(wb.WekaRegressor(scheme), wb.read(path)), f"weka.classifiers.{scheme}", "-t", path
-    )
+    assert_same(wb.cross_validate(wb.WekaRegressor(scheme), wb.read(path)), f"weka.classifiers.{scheme}", "-t", path)
 
 
 @pytest.mark.slow

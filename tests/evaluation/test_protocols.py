@@ -122,9 +122,7 @@ def test_text_and_sparse_matrices_reach_a_pipeline_as_they_are():
 
 def test_weights_reach_a_pipelines_last_step_and_unlabelled_rows_do_not(flows, numbers):
     y, weights = flows.y.mask(numbers.index < 5), np.where(flows.y == "attack", 9.0, 1.0)
-    result = wb.evaluate(
-        make_pipeline(MinMaxScaler(), GaussianNB()), numbers, y, numbers, y, sample_weight=weights
-    )
+    result = wb.evaluate(make_pipeline(MinMaxScaler(), GaussianNB()), numbers, y, numbers, y, sample_weight=weights)
     assert result.model[-1].class_count_.sum() == weights[5:].sum()
     assert result.confusion.to_numpy().sum() == 145
 
@@ -154,9 +152,7 @@ def test_a_class_of_dates_is_milliseconds():
 def test_curves_enclose_wekas_areas(flows):
     result = wb.cross_validate(J48, flows, sample_weight=np.arange(150) % 3 + 1)
     roc, curve = result.roc("attack"), result.precision_recall("attack")
-    assert metrics.auc(roc["false_positive_rate"], roc["true_positive_rate"]) == pytest.approx(
-        result.auc("attack")
-    )
+    assert metrics.auc(roc["false_positive_rate"], roc["true_positive_rate"]) == pytest.approx(result.auc("attack"))
     area = (curve["recall"].diff() * curve["precision"]).sum()
     assert area == pytest.approx(result.per_class.loc["attack", "area_under_prc"])
 
@@ -165,12 +161,8 @@ def test_detection_figures_are_wekas_for_that_class(flows):
     result = wb.cross_validate(J48, flows)
     ours, theirs = result.detection("attack"), result.per_class.loc["attack"]
     assert ours.equals(result.detection(normal=["normal"]))
-    assert ours[
-        ["detection_rate", "false_alarm_rate", "false_discovery_rate", "mcc"]
-    ].tolist() == pytest.approx(
-        theirs[
-            ["true_positive_rate", "false_positive_rate", "false_discovery_rate", "matthews_correlation"]
-        ].tolist()
+    assert ours[["detection_rate", "false_alarm_rate", "false_discovery_rate", "mcc"]].tolist() == pytest.approx(
+        theirs[["true_positive_rate", "false_positive_rate", "false_discovery_rate", "matthews_correlation"]].tolist()
     )
     with pytest.raises(wb.SettingError, match=r"no class 'atack'.*'attack'"):
         result.detection("atack")

@@ -36,9 +36,7 @@ def test_reads_what_weka_reads_and_writes_it_back(case, tmp_path):
     expected, data = EXPECTED[case], wb.read(case)
     assert data.relation == expected["relation"]
     assert list(map(declaration, data.schema)) == expected["attributes"]
-    assert rows_of(data.frame) == [
-        list(map(expected_cell, row, expected["attributes"])) for row in expected["rows"]
-    ]
+    assert rows_of(data.frame) == [list(map(expected_cell, row, expected["attributes"])) for row in expected["rows"]]
     assert data.weights.tolist() == expected["weights"]
     wb.write(data, tmp_path / "again.arff")
     assert_same_data(wb.read(tmp_path / "again.arff"), data)

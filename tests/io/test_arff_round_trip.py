@@ -37,9 +37,7 @@ AWKWARD = [
     "a\0c",
 ]
 TEXT = st.sampled_from(AWKWARD) | st.text(st.characters(codec="utf-8"), max_size=6)
-NUMBERS = (
-    st.floats() | st.decimals(-1000, 1000, places=3).map(float) | st.integers(-(2**53), 2**53).map(float)
-)
+NUMBERS = st.floats() | st.decimals(-1000, 1000, places=3).map(float) | st.integers(-(2**53), 2**53).map(float)
 DATES = st.integers(-2 * 10**13, 10**14).map(lambda milliseconds: np.datetime64(milliseconds, "ms"))
 
 
@@ -113,9 +111,7 @@ def test_instances_hold_the_same_cells(frame):
 def test_every_bit_of_a_double_survives(path):
     random = np.random.default_rng(0)
     anything = random.integers(0, 2**64, 20_000, dtype=np.uint64).view(float)
-    decimals = [
-        (random.normal(size=2000) * 10.0 ** random.integers(-3, 15, 2000)).round(n) for n in range(12)
-    ]
+    decimals = [(random.normal(size=2000) * 10.0 ** random.integers(-3, 15, 2000)).round(n) for n in range(12)]
     values = np.concatenate([anything[~np.isnan(anything)], *decimals, [1e-8, -0.0, 5e-324, np.inf, -np.inf]])
     wb.write(values, path)
     assert wb.read(path).y.to_numpy().tobytes() == values.tobytes()
@@ -125,9 +121,7 @@ def test_blocks_join_up(path, monkeypatch):
     monkeypatch.setattr(our_arff, "BLOCK_CHARACTERS", 50)
     monkeypatch.setattr("wekabridge.data.schema.BLOCK_CELLS", 10)
     n = 5000
-    frame = pd.DataFrame(
-        {"n": np.arange(n) / 4, "note": pd.array([f"n {i % 4999}" for i in range(n)], "string")}
-    )
+    frame = pd.DataFrame({"n": np.arange(n) / 4, "note": pd.array([f"n {i % 4999}" for i in range(n)], "string")})
     data = wb.Dataset(frame, weights=np.arange(n) % 3)
     wb.write(data, path)
     assert_same_data(wb.read(path), data)
@@ -137,9 +131,7 @@ def test_blocks_join_up(path, monkeypatch):
 
 
 def test_sparse_data_stays_sparse(path):
-    matrix = scipy.sparse.coo_array(
-        ([1.5, np.nan, 3.0], ([0, 7, 199_999], [2, 0, 1999])), shape=(200_000, 2000)
-    )
+    matrix = scipy.sparse.coo_array(([1.5, np.nan, 3.0], ([0, 7, 199_999], [2, 0, 1999])), shape=(200_000, 2000))
     wb.write(matrix, path)
     assert path.read_text().split("@data\n")[1].startswith("{2 1.5}\n{}\n")
     frame = wb.read(path).frame
@@ -173,9 +165,7 @@ def test_sparse_rows_keep_their_strings_labels_and_dates(path):
 def test_bags_keep_their_text_and_weights(path):
     bag = pd.DataFrame({"note": pd.array(['it\'s, "so"\n', None], "string"), "depth": [1e-9, 2]})
     bag.attrs["weights"] = (2.0, 1.0)
-    frame = pd.DataFrame(
-        {"cores": np.array([bag, None, bag[:0], bag[1:]], dtype=object), "soil": list("abab")}
-    )
+    frame = pd.DataFrame({"cores": np.array([bag, None, bag[:0], bag[1:]], dtype=object), "soil": list("abab")})
     wb.write(frame, path)
     for read in (wb.read(path).frame, wb.from_instances(wb.to_instances(frame))):
         assert rows_of(read) == rows_of(frame)

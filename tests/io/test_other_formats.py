@@ -36,9 +36,7 @@ def test_nothing_is_lost(data, name, tmp_path):
 
 @pytest.mark.parametrize("extension", ["xrff", "mat", "parquet"])
 def test_sparse_cells_are_kept(extension, tmp_path):
-    frame = pd.DataFrame(
-        {"n": pd.arrays.SparseArray([0.0, 1e-9, np.nan], fill_value=0), "c": ["a", "b", None]}
-    )
+    frame = pd.DataFrame({"n": pd.arrays.SparseArray([0.0, 1e-9, np.nan], fill_value=0), "c": ["a", "b", None]})
     wb.write(frame, tmp_path / f"t.{extension}")
     read = wb.read(tmp_path / f"t.{extension}").frame
     assert rows_of(read) == rows_of(frame)
@@ -82,9 +80,7 @@ def test_libsvm_keeps_numbers_and_codes_the_class(tmp_path):
     assert rows_of(wb.read(tmp_path / "t.libsvm").frame) == [[1e-12, None, 1], [0, 1 / 3, 0]]
 
 
-@pytest.mark.parametrize(
-    "text", ["+1 1:2 3:4\n-1 2:5\n", "# scikit-learn\r\n1 0:2\t2:4 # note\r\n\r\n-1 1:5 "]
-)
+@pytest.mark.parametrize("text", ["+1 1:2 3:4\n-1 2:5\n", "# scikit-learn\r\n1 0:2\t2:4 # note\r\n\r\n-1 1:5 "])
 def test_libsvm_as_tools_write_it(text, tmp_path):
     (tmp_path / "t.libsvm").write_text(text)
     assert rows_of(wb.read(tmp_path / "t.libsvm").frame) == [[2, 0, 4, 1], [0, 5, 0, -1]]
@@ -142,9 +138,7 @@ def test_octave_loads_the_same_values_and_saves_them_back(data, tmp_path):
 
 def test_a_mat_code_without_a_label_is_refused(data, tmp_path):
     wb.write(data, tmp_path / "t.mat")
-    variables = {
-        name: value for name, value in scipy.io.loadmat(tmp_path / "t.mat").items() if name[0] != "_"
-    }
+    variables = {name: value for name, value in scipy.io.loadmat(tmp_path / "t.mat").items() if name[0] != "_"}
     variables["y"][0] = 0
     scipy.io.savemat(tmp_path / "t.mat", variables)
     with pytest.raises(wb.DataError, match="codes run from 1 to 4"):

@@ -33,9 +33,7 @@ def test_columns_and_labels_are_matched_by_name(file):
 
 
 def test_several_files_are_one_table(file):
-    data = wb.read(
-        [file("a.arff", HEADER.format("b") + "1,b,{3}\n"), file("b.arff", HEADER.format("a") + "2,a\n")]
-    )
+    data = wb.read([file("a.arff", HEADER.format("b") + "1,b,{3}\n"), file("b.arff", HEADER.format("a") + "2,a\n")])
     assert rows_of(data.frame) == [[1, "b"], [2, "a"]]
     assert (data.weights.tolist(), list(data.y.cat.categories)) == ([3, 1], ["a", "b"])
 
@@ -59,9 +57,7 @@ def test_numbers_match_declared_labels_however_they_are_spelled(file):
 
 def test_measurements_never_turn_into_labels(file):
     with pytest.raises(wb.DataError, match=r"'c' is numeric in .*a\.csv but nominal in .*b\.arff"):
-        read_together(
-            [file("a.csv", "n,c\n1,0.25\n2,0.5\n"), file("b.arff", HEADER.format("low,high") + "1,low\n")]
-        )
+        read_together([file("a.csv", "n,c\n1,0.25\n2,0.5\n"), file("b.arff", HEADER.format("low,high") + "1,low\n")])
 
 
 def test_an_empty_column_takes_the_other_files_type(file):

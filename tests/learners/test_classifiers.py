@@ -21,9 +21,7 @@ def bayes():
 
 
 def test_columns_and_categories_are_matched_by_name(bayes):
-    reordered = X.assign(port=X["port"].cat.reorder_categories(["web", "mail"]), extra="ignored").iloc[
-        :, ::-1
-    ]
+    reordered = X.assign(port=X["port"].cat.reorder_categories(["web", "mail"]), extra="ignored").iloc[:, ::-1]
     np.testing.assert_array_equal(bayes.predict_proba(reordered), bayes.predict_proba(X))
     with pytest.warns(UserWarning, match="matched by position"):
         np.testing.assert_array_equal(bayes.predict_proba(X.to_numpy()), bayes.predict_proba(X))
@@ -42,9 +40,7 @@ def test_an_unseen_category_is_missing_and_counted(bayes):
     assert bayes.count_unseen(unseen) == {"port": 2}
 
 
-@pytest.mark.parametrize(
-    "dtype", ["float64", "float32", "Float64", "object", "str", pd.SparseDtype(float, 0)]
-)
+@pytest.mark.parametrize("dtype", ["float64", "float32", "Float64", "object", "str", pd.SparseDtype(float, 0)])
 def test_infinity_is_refused_by_column(bayes, dtype):
     spoilt = X.assign(rate=X["rate"].mask(X.index == 3, np.inf).astype(dtype))
     with pytest.raises(wb.DataError, match="'rate'"):
@@ -103,9 +99,7 @@ def test_predicting_does_not_change_later_predictions(scheme):
     np.testing.assert_array_equal(model.predict_proba(queries), before)
 
 
-@pytest.mark.parametrize(
-    "model", [wb.MultilayerPerceptron(epochs=20), wb.SMO(kernel="rbf"), wb.IBk(3)], ids=repr
-)
+@pytest.mark.parametrize("model", [wb.MultilayerPerceptron(epochs=20), wb.SMO(kernel="rbf"), wb.IBk(3)], ids=repr)
 def test_one_model_predicts_on_several_threads(model):
     model.fit(X, y)
     batches = [mixed(1500, seed)[0] for seed in range(8)]

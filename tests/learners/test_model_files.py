@@ -86,9 +86,7 @@ def test_a_class_outside_the_list_is_refused_unless_allowed(path):
 
 
 def test_objects_that_would_read_further_objects_are_refused(tree, path, tmp_path):
-    path.write_bytes(
-        models.serialised(java_object("weka.core.SerializedObject", java_object("java.awt.Point")))
-    )
+    path.write_bytes(models.serialised(java_object("weka.core.SerializedObject", java_object("java.awt.Point"))))
     with pytest.raises(wb.DataError, match=r"holds a weka\.core\.SerializedObject"):
         wb.load_model(path)
 

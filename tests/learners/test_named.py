@@ -21,9 +21,7 @@ def test_the_defaults_are_wekas(named):
     ("model", "scheme"),
     [
         (
-            wb.MultilayerPerceptron(
-                (4, "o"), epochs=9, learning_rate=0.1, momentum=0, decay=True, random_state=3
-            ),
+            wb.MultilayerPerceptron((4, "o"), epochs=9, learning_rate=0.1, momentum=0, decay=True, random_state=3),
             "MultilayerPerceptron -H 4,o -N 9 -L 0.1 -M 0 -D -S 3",
         ),
         (
@@ -85,9 +83,7 @@ def test_one_against_the_rest_agrees_with_libsvm():
     rows = y.ne("dos") | (X.index < 20)  # Unequal classes, so that balancing matters.
     X, y = X.loc[rows, ["size", "rate"]], y[rows]
     # With some orders of rows Weka's solver stops short of the optimum, whatever the tolerance.
-    ours = (
-        wb.SMO(**MATLAB | {"kernel": "rbf"}, gamma=0.5, tol=1e-6, random_state=2).fit(X, y).distributions(X)
-    )
+    ours = wb.SMO(**MATLAB | {"kernel": "rbf"}, gamma=0.5, tol=1e-6, random_state=2).fit(X, y).distributions(X)
 
     scaled = (X - X.mean()) / X.std()
     machine = SVC(gamma=0.5, class_weight="balanced", tol=1e-6)
@@ -109,16 +105,12 @@ def test_the_matlab_set_up_takes_sparse_rows():
     cells = X[["size", "rate"]].to_numpy() * (np.arange(120).reshape(60, 2) % 5 > 0)
     model = wb.SMO(**MATLAB | {"kernel": "rbf"})
     dense = model.fit(cells, y).predict_proba(cells)
-    np.testing.assert_allclose(
-        model.fit(csr_array(cells), y).predict_proba(csr_array(cells)), dense, atol=1e-3
-    )
+    np.testing.assert_allclose(model.fit(csr_array(cells), y).predict_proba(csr_array(cells)), dense, atol=1e-3)
 
 
 def test_balancing_equal_classes_changes_nothing():
     X, y = mixed()
-    pd.testing.assert_frame_equal(
-        wb.SMO(balanced=True).fit(X, y).distributions(X), wb.SMO().fit(X, y).distributions(X)
-    )
+    pd.testing.assert_frame_equal(wb.SMO(balanced=True).fit(X, y).distributions(X), wb.SMO().fit(X, y).distributions(X))
 
 
 @pytest.mark.parametrize("multiclass", ["pairwise", "one-vs-rest"])
@@ -141,8 +133,6 @@ def test_plain_weka_trains_the_matlab_set_up_from_its_scheme(tmp_path):
     wb.write(test_X.assign(label=test_y.astype(y.dtype)), tmp_path / "test.arff")
     model = wb.SMO(**MATLAB).fit(X, y)
     line = CommandLine.parse(model.to_scheme())
-    output = plain_weka(
-        line.name, "-t", tmp_path / "train.arff", "-T", tmp_path / "test.arff", "-p", 0, *line.words
-    )
+    output = plain_weka(line.name, "-t", tmp_path / "train.arff", "-T", tmp_path / "test.arff", "-p", 0, *line.words)
     assert printed_predictions(output) == model.predict(test_X).tolist()
     assert "worm (positive) against the rest" in model.model_text()

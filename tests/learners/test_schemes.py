@@ -115,9 +115,7 @@ WORDS = st.sampled_from([
     "weka.core.Utils", "weka.classifiers.trees.J48", "1", "-1", "0.5", "1e999", "NaN", "99999999999",
     '"', '""', "\\", '"J48 -U"',
 ])  # fmt: skip
-NAMES = st.sampled_from(
-    ["J48", "SMO", "Bagging", "Vote", "IBk", "FilteredClassifier", "MultilayerPerceptron"]
-)
+NAMES = st.sampled_from(["J48", "SMO", "Bagging", "Vote", "IBk", "FilteredClassifier", "MultilayerPerceptron"])
 ANY_TEXT = st.text(st.characters(exclude_categories=()), max_size=4)
 
 

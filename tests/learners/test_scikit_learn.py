@@ -72,9 +72,9 @@ def test_a_pipeline_is_searched_in_two_processes():
 
 @pytest.mark.slow
 def test_a_fitted_pipeline_is_pickled_into_a_new_process():
-    pipeline = make_pipeline(
-        wb.WekaFilter("unsupervised.attribute.NominalToBinary"), wb.WekaSelector(), wb.SMO()
-    ).fit(X, y)
+    pipeline = make_pipeline(wb.WekaFilter("unsupervised.attribute.NominalToBinary"), wb.WekaSelector(), wb.SMO()).fit(
+        X, y
+    )
     code = "import pickle, sys; model, X = pickle.load(sys.stdin.buffer); print(*model.predict(X))"
     run = subprocess.run(
         [sys.executable, "-c", code], input=pickle.dumps((pipeline, X)), capture_output=True, check=True

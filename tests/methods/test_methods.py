@@ -39,17 +39,14 @@ def test_scikit_learns_checks(selector):
 
 @pytest.mark.parametrize("selector", SELECTORS, ids=name)
 def test_in_a_pipeline(selector, flows):
-    scores = cross_val_score(
-        make_pipeline(selector, wb.IBk(k=3)), flows.X, flows.y, cv=2, error_score="raise"
-    )
+    scores = cross_val_score(make_pipeline(selector, wb.IBk(k=3)), flows.X, flows.y, cv=2, error_score="raise")
     assert scores.mean() > 0.6
 
 
 @pytest.mark.parametrize("selector", SEARCHING, ids=name)
 def test_jobs_and_engine_change_nothing(selector, flows):
     first, second = (
-        clone(selector).set_params(**how).fit(flows.X, flows.y)
-        for how in ({}, {"n_jobs": 2, "engine": "weka"})
+        clone(selector).set_params(**how).fit(flows.X, flows.y) for how in ({}, {"n_jobs": 2, "engine": "weka"})
     )
     assert first.selected_ == second.selected_
     pd.testing.assert_frame_equal(first.best_by_size_, second.best_by_size_, check_exact=True)
@@ -81,9 +78,7 @@ def test_hybfs_drops_duplicates_and_says_how_many(flows):
 
 def test_ga_mi_keeps_the_chromosomes_most_informative(flows):
     fitted = clone(SEARCHING[2]).fit(flows.X, flows.y)
-    in_order = [
-        name for name in fitted.rankings_["mutual-information"].index if name in fitted.stages_["search"]
-    ]
+    in_order = [name for name in fitted.rankings_["mutual-information"].index if name in fitted.stages_["search"]]
     assert set(fitted.selected_) == set(in_order[:3])
 
 
@@ -108,9 +103,7 @@ def test_failed_subsets_are_reported_and_never_win():
 
 def test_a_learner_that_always_fails_gives_its_cause():
     with pytest.raises(wb.DataError, match="max_depth"):
-        wb.WrapperSelector(wb.search.Forward(), DecisionTreeClassifier(max_depth=-1)).fit(
-            np.eye(6), list("aaabbb")
-        )
+        wb.WrapperSelector(wb.search.Forward(), DecisionTreeClassifier(max_depth=-1)).fit(np.eye(6), list("aaabbb"))
 
 
 @pytest.mark.parametrize(

@@ -29,10 +29,7 @@ def cancer(samples):
 def test_scores_are_those_of_cross_validate(cancer, learner, engine):
     masks = random_masks(2, 30)
     scorer = wb.SubsetScorer(learner, cancer.X, cancer.y, folds=4, seed=7)
-    expected = [
-        wb.cross_validate(learner, cancer.X.loc[:, mask], cancer.y, folds=4, seed=7).accuracy
-        for mask in masks
-    ]
+    expected = [wb.cross_validate(learner, cancer.X.loc[:, mask], cancer.y, folds=4, seed=7).accuracy for mask in masks]
     assert (scorer.engine, scorer(masks).tolist()) == (engine, expected)
 
 

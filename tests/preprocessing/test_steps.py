@@ -131,9 +131,7 @@ def test_scaler_reaches_exactly_0_and_1():
 
 @pytest.mark.parametrize("step", [MinMaxScaler(), Discretizer()], ids=repr)
 def test_a_constant_becomes_0_and_missing_stays_missing(step):
-    np.testing.assert_array_equal(
-        step.fit_transform(pd.DataFrame({"x": [5, np.nan, 5]}))["x"], [0, np.nan, 0]
-    )
+    np.testing.assert_array_equal(step.fit_transform(pd.DataFrame({"x": [5, np.nan, 5]}))["x"], [0, np.nan, 0])
     assert step.touched_.cells == 2
 
 

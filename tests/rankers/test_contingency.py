@@ -23,9 +23,7 @@ def spelt(**columns):
 
 # The class is two independent bits, `high` and `low`, so it has 2 bits of entropy. `copy` repeats
 # `high`. `third` is a third independent bit. `mixed` is `low` and `third` together.
-BITS = spelt(
-    third="01010101", flat="00000000", high="00001111", copy="11110000", mixed="01230123", low="00110011"
-)
+BITS = spelt(third="01010101", flat="00000000", high="00001111", copy="11110000", mixed="01230123", low="00110011")
 BITS_CLASS = list("aabbccdd")
 
 
@@ -58,11 +56,7 @@ def test_mrmr_of_independent_bits():
     # flat's 0 - 0 would beat that, but a constant goes last.
     counts = Contingency(BITS, BITS_CLASS)
     table = counts.mrmr().sort_values("place")
-    assert (
-        list(table.index)
-        == list(counts.rank("mrmr").index)
-        == ["high", "mixed", "copy", "low", "third", "flat"]
-    )
+    assert list(table.index) == list(counts.rank("mrmr").index) == ["high", "mixed", "copy", "low", "third", "flat"]
     assert table.redundancy.tolist() == pytest.approx([0, 0, 1 / 2, 1 / 3, 1 / 4, 0])
     assert counts.rank("mrmr").tolist() == [6, 5, 4, 3, 2, 1]
 
@@ -90,8 +84,7 @@ def test_random_tables_agree_with_scipy_and_with_the_definitions(seed):
     rng = np.random.default_rng(seed)
     y = rng.integers(3, size=150)
     codes = {
-        name: np.where(rng.random(150) < rng.random(), y, rng.integers(rng.integers(2, 9), size=150))
-        for name in "abc"
+        name: np.where(rng.random(150) < rng.random(), y, rng.integers(rng.integers(2, 9), size=150)) for name in "abc"
     }
     codes["d"] = np.where(rng.random(150) < 0.7, codes["a"], rng.integers(3, size=150))
     # One label stands for missing, and another is declared but never used.
@@ -163,9 +156,7 @@ def test_cut_points_of_a_large_table_come_from_a_sample_but_all_rows_are_counted
     y = np.arange(1000) % 2
     ranking = rank(y[:, None] * 5.0, y, "chi-square")
     assert ranking["x0"] == 1000
-    assert ranking.attrs["notes"] == [
-        "Cut points were learned from a stratified sample of 100 of the 1,000 rows."
-    ]
+    assert ranking.attrs["notes"] == ["Cut points were learned from a stratified sample of 100 of the 1,000 rows."]
     assert rank(y[:, None] * 5.0, y, "chi-square", sample=None).attrs["notes"] == []
     assert rank(y[:, None] * 5.0, y, "chi-square", sample=50)["x0"] == 50
 

@@ -70,9 +70,7 @@ def test_plain_weka_prints_the_same_scores(untidy, tmp_path):
         weka_jar(),
         "weka.attributeSelection.GainRatioAttributeEval",
     ]
-    printed = subprocess.run(
-        [*command, "-i", tmp_path / "rows.arff"], capture_output=True, text=True, check=True
-    )
+    printed = subprocess.run([*command, "-i", tmp_path / "rows.arff"], capture_output=True, text=True, check=True)
     lines = printed.stdout.split("Ranked attributes:\n")[1].split("\n\n")[0].splitlines()
     theirs = {name: float(score) for score, _, name in map(str.split, lines)}
     assert rank(X, y, "gain-ratio").to_dict() == pytest.approx(theirs, abs=6e-4)

@@ -3,7 +3,7 @@ import pandas as pd
 from hypothesis import given
 from hypothesis import strategies as st
 
-from wekabridge.selection.sampling import stratified_sample
+from wekabridge.datasets.stratified import stratified_sample
 
 
 @given(st.lists(st.integers(1, 200), min_size=1, max_size=8), st.integers(1, 400))
@@ -19,7 +19,5 @@ def test_shares_are_kept_and_only_the_seed_matters():
     y = pd.Series(np.random.default_rng(0).permutation(["a"] * 600 + ["b"] * 300 + [None] * 100))
     rows = stratified_sample(y, 100, seed=1)
     assert y[rows].value_counts(dropna=False).tolist() == [60, 30, 10]
-    np.testing.assert_array_equal(
-        rows, stratified_sample(y.replace("a", "z").astype("category"), 100, seed=1)
-    )
+    np.testing.assert_array_equal(rows, stratified_sample(y.replace("a", "z").astype("category"), 100, seed=1))
     assert not np.array_equal(rows, stratified_sample(y, 100, seed=2))

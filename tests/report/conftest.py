@@ -10,9 +10,7 @@ from wekabridge.runs.observer import Observer
 
 def selected(data, out, **settings):
     command = ["wekabridge", "select", "my $file; 1.csv"]
-    run = runs.select(
-        data, None, runs.Settings(**settings), out, inputs=[], command=command, observer=Observer()
-    )
+    run = runs.select(data, None, runs.Settings(**settings), out, inputs=[], command=command, observer=Observer())
     wb.report.write_report(run)
     return run
 

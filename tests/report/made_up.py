@@ -61,9 +61,7 @@ def resized(result, features, classes):
         result[part] |= {
             "features": used,
             "labels": labels,
-            "confusion": (
-                random.integers(0, 3, (classes, classes)) + 900 * np.eye(classes, dtype=int)
-            ).tolist(),
+            "confusion": (random.integers(0, 3, (classes, classes)) + 900 * np.eye(classes, dtype=int)).tolist(),
             "per_class": dict.fromkeys(labels, next(iter(result[part]["per_class"].values()))),
         }
     result["search"]["best_by_size"] = [

@@ -34,9 +34,7 @@ def test_the_page_loads_by_itself_and_names_stay_text(browser, request, kind):
     assert "<script>" in page.locator(".names li").all_inner_texts()
     assert set(AWKWARD) <= set(page.locator("#rankings td").all_inner_texts())
     assert "<script>" in page.locator("svg text").all_text_contents()
-    too_wide = (
-        "[...document.querySelectorAll('html, .scroll')].filter(e => e.scrollWidth > e.clientWidth + 1)"
-    )
+    too_wide = "[...document.querySelectorAll('html, .scroll')].filter(e => e.scrollWidth > e.clientWidth + 1)"
     assert page.evaluate(f"{too_wide}.length") == 0
 
     page.set_viewport_size({"width": 695, "height": 1000})  # A4 within the margins.

@@ -22,9 +22,7 @@ def test_convergence_and_sizes_are_the_searchs(run, ax):
 def test_the_confusion_matrix_has_actual_classes_in_rows(run, ax):
     wb.report.plot_confusion(run, ax)
     drawn = {text.get_position()[::-1]: int(text.get_text()) for text in ax.texts}
-    assert [[drawn[row, column] for column in range(3)] for row in range(3)] == run.result["test"][
-        "confusion"
-    ]
+    assert [[drawn[row, column] for column in range(3)] for row in range(3)] == run.result["test"]["confusion"]
     assert ax.yaxis_inverted()
 
 

@@ -23,9 +23,7 @@ def test_the_tables_hold_the_runs_numbers(run):
 
 
 def test_agreement_is_spearmans_correlation(run):
-    scores = pd.DataFrame(
-        {name: pd.Series(range(len(it)), list(it)) for name, it in run.result["rankings"].items()}
-    )
+    scores = pd.DataFrame({name: pd.Series(range(len(it)), list(it)) for name, it in run.result["rankings"].items()})
     agreement = wb.report.tables(run)["agreement"].set_index("ranking")
     assert agreement.to_numpy() == pytest.approx(scores.corr("spearman").to_numpy())
 
@@ -53,9 +51,7 @@ def test_markdown_renders_to_the_same_names(run):
 
     tokens = MarkdownIt().enable("table").parse(wb.report.markdown_tables(run, ["rankings"]))
     cells = {
-        "".join(part.content for part in token.children if part.type == "text")
-        for token in tokens
-        if token.children
+        "".join(part.content for part in token.children if part.type == "text") for token in tokens if token.children
     }
     assert set(AWKWARD) <= cells
 
@@ -83,9 +79,7 @@ def test_latex_compiles(study, tmp_path):
     rules = "".join(rf"\let\{name}rule\hline" for name in ("top", "mid", "bottom"))
     document = f"\\documentclass{{article}}{rules}\\begin{{document}}\n{body}\\end{{document}}"
     (tmp_path / "all.tex").write_text(document, encoding="utf-8")
-    done = subprocess.run(
-        ["pdflatex", "-halt-on-error", "all.tex"], cwd=tmp_path, capture_output=True, input=b""
-    )
+    done = subprocess.run(["pdflatex", "-halt-on-error", "all.tex"], cwd=tmp_path, capture_output=True, input=b"")
     assert done.returncode == 0, done.stdout[-600:]
 
 

@@ -11,7 +11,5 @@ def numbers(value):
     """A result without what may differ between two runs: times, and how the command was typed."""
     if isinstance(value, dict):
         varying = ("command", "model.model", "path")
-        return {
-            key: numbers(item) for key, item in value.items() if key not in varying and "seconds" not in key
-        }
+        return {key: numbers(item) for key, item in value.items() if key not in varying and "seconds" not in key}
     return list(map(numbers, value)) if isinstance(value, list) else value

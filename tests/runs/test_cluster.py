@@ -40,8 +40,6 @@ def test_a_worker_killed_in_mid_search_changes_nothing(client, learner):
 
 def test_select_with_repeats_on_a_scheduler(cli, client, samples, tmp_path):
     command = ("select", samples / "flows.arff", *SMALL, "--repeats", 3)
-    assert (
-        cli(*command, "--out", tmp_path / "remote", "--scheduler", client.scheduler.address).returncode == 0
-    )
+    assert cli(*command, "--out", tmp_path / "remote", "--scheduler", client.scheduler.address).returncode == 0
     cli(*command, "--out", tmp_path / "local")
     assert numbers(result_of(tmp_path / "remote")) == numbers(result_of(tmp_path / "local"))

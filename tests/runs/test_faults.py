@@ -58,9 +58,7 @@ def wait_for(path, size, process):
 )
 def test_a_killed_run_resumes_to_the_same_result(cli, command, unbroken, tmp_path, stop, file, size):
     # Test runners in the background ignore SIGINT, and a child would inherit that.
-    process = start(
-        command, tmp_path, "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)"
-    )
+    process = start(command, tmp_path, "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)")
     wait_for(tmp_path / file, size, process)
     process.send_signal(getattr(signal, stop))
     _, errors = process.communicate(timeout=10)
@@ -74,9 +72,7 @@ def test_a_killed_run_resumes_to_the_same_result(cli, command, unbroken, tmp_pat
 @pytest.mark.slow
 @pytest.mark.parametrize("room", [5_000, 40_000])
 def test_a_full_disk(cli, command, unbroken, tmp_path, room):
-    process = start(
-        command, tmp_path, f"import resource; resource.setrlimit(resource.RLIMIT_FSIZE, ({room}, {room}))"
-    )
+    process = start(command, tmp_path, f"import resource; resource.setrlimit(resource.RLIMIT_FSIZE, ({room}, {room}))")
     _, errors = process.communicate()
     assert (process.returncode, "Traceback" in errors) == (2, False), errors
     assert cli(*command, "--out", tmp_path, "--resume").returncode == 0

@@ -78,9 +78,7 @@ def test_the_test_rows_never_change_the_subset(cli, pair, tmp_path, method):
 def test_pure_noise_scores_at_chance(cli, tmp_path, method):
     rng = np.random.default_rng(5)
     for name, rows in (("train", 100), ("test", 1000)):
-        wb.write(
-            pd.DataFrame(rng.random((rows, 60))).assign(y=rng.permutation(rows) % 2), tmp_path / f"{name}.csv"
-        )
+        wb.write(pd.DataFrame(rng.random((rows, 60))).assign(y=rng.permutation(rows) % 2), tmp_path / f"{name}.csv")
     budget = () if method == "chi2-corr" else ("--max-evaluations", 100)
     done = cli(
         "select",
@@ -94,9 +92,7 @@ def test_pure_noise_scores_at_chance(cli, tmp_path, method):
         tmp_path / "run",
         "--json",
     )
-    assert json.loads(done.stdout)["test"]["accuracy"] == pytest.approx(
-        0.5, abs=0.05
-    )  # Three standard errors.
+    assert json.loads(done.stdout)["test"]["accuracy"] == pytest.approx(0.5, abs=0.05)  # Three standard errors.
 
 
 def test_a_repeat_is_the_run_with_that_seed(cli, pair, tmp_path):
@@ -122,9 +118,7 @@ def test_another_search_and_learner(cli, pair, tmp_path):
         "--metric",
         "accuracy=1,mcc=1",
     )
-    result = json.loads(
-        cli("select", *pair, *options, "--folds", 2, "--out", tmp_path / "run", "--json").stdout
-    )
+    result = json.loads(cli("select", *pair, *options, "--folds", 2, "--out", tmp_path / "run", "--json").stdout)
     assert result["scheme"].startswith("weka.classifiers.trees.J48 -C 0.1")
     assert [entry["size"] for entry in result["search"]["best_by_size"]] == [1, 2]
 

@@ -43,9 +43,7 @@ def test_sequential_searches_agree_with_scikit_learn(search, direction):
         return [cross_val_score(LinearRegression(), X[:, mask], y, cv=folds).mean() for mask in masks]
 
     ours = run_search(search, score, 7, seed=0, limits=Limits(3, 3))
-    theirs = SequentialFeatureSelector(
-        LinearRegression(), n_features_to_select=3, direction=direction, cv=folds
-    )
+    theirs = SequentialFeatureSelector(LinearRegression(), n_features_to_select=3, direction=direction, cv=folds)
     np.testing.assert_array_equal(ours.mask, theirs.fit(X, y).get_support())
 
 
@@ -89,9 +87,7 @@ def test_a_grasshoppers_step_follows_the_published_formula():
         for other in positions:
             if distance := math.dist(own, other):
                 r = 2 + distance % 2
-                expected[i] += (
-                    c * c / 2 * (0.5 * math.exp(-r / 1.5) - math.exp(-r)) * (other - own) / distance
-                )
+                expected[i] += c * c / 2 * (0.5 * math.exp(-r / 1.5) - math.exp(-r)) * (other - own) / distance
     np.testing.assert_allclose(GOA().steps(positions, c), expected, atol=1e-15)
 
 

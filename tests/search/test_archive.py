@@ -69,9 +69,7 @@ def test_kill_9_loses_only_the_batch_in_hand(path):
 
 
 def test_a_write_that_runs_out_of_room_is_reported_and_can_be_resumed(path):
-    full = in_another_process(
-        path, f"score = failing; resource.setrlimit({resource.RLIMIT_FSIZE}, (700, 700))"
-    )
+    full = in_another_process(path, f"score = failing; resource.setrlimit({resource.RLIMIT_FSIZE}, (700, 700))")
     assert "RunError: The search can't be saved" in full.stderr
     assert not path.read_bytes().endswith(b"\n")
     assert_same_result(run(path), run(None))
@@ -101,9 +99,7 @@ def test_damage_is_refused_and_the_remedy_works(path, damage):
     assert_same_result(run(path), unbroken)
 
 
-@pytest.mark.parametrize(
-    "other", [{"seed": 2}, {"search": GA()}, {"size_penalty": 0.1}, {"limits": Limits(keep=[0])}]
-)
+@pytest.mark.parametrize("other", [{"seed": 2}, {"search": GA()}, {"size_penalty": 0.1}, {"limits": Limits(keep=[0])}])
 def test_other_settings_are_refused(path, other):
     run(path)
     before = path.read_bytes()

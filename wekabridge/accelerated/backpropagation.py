@@ -122,9 +122,7 @@ def _update_and_feed(net: Network, layer: int, now: int, momentum: float) -> Non
         steps = load(net.steps, units, WIDTH)
         total = filled(0.0, WIDTH)
         for source in range(bias, inputs_end):
-            change = steps * net.outputs[np.uint64(before + source)] + momentum * load(
-                net.weights, line + WIDTH, WIDTH
-            )
+            change = steps * net.outputs[np.uint64(before + source)] + momentum * load(net.weights, line + WIDTH, WIDTH)
             weights = load(net.weights, line, WIDTH) + change
             total += weights * net.outputs[np.uint64(now + source)]
             store(net.weights, line, weights)

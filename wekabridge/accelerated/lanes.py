@@ -127,9 +127,7 @@ def load(typing: Any, array: Any, offset: Any, width: Any) -> Any:
     """`load(array, offset, width)`: that many neighbouring doubles."""
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return builder.load(
-            address(context, builder, array, values[0], values[1], width.literal_value), align=8
-        )
+        return builder.load(address(context, builder, array, values[0], values[1], width.literal_value), align=8)
 
     return Lanes(width.literal_value)(array, types.intp, width), emit
 
@@ -139,9 +137,7 @@ def load_two_columns(typing: Any, array: Any, offset: Any, stride: Any, width: A
     """`load_two_columns(array, offset, stride, width)`: two neighbouring columns of rows `stride` apart."""
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        rows = [
-            builder.add(values[1], builder.mul(values[2], INT64(row))) for row in range(width.literal_value)
-        ]
+        rows = [builder.add(values[1], builder.mul(values[2], INT64(row))) for row in range(width.literal_value)]
         columns = load_pairs(builder, [address(context, builder, array, values[0], row, 2) for row in rows])
         return context.make_tuple(builder, signature.return_type, columns)
 

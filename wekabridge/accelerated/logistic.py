@@ -59,9 +59,7 @@ def _power_of_two(typing: Any, table: Any, rounded: Any) -> Any:
         bits = builder.bitcast(values[1], integers)
         offsets = builder.shl(builder.and_(bits, each(STEPS - 1)), each(1))
         rows = [builder.extract_element(offsets, INT32(lane)) for lane in range(rounded.width)]
-        head, lost = load_pairs(
-            builder, [address(context, builder, table, values[0], row, 2) for row in rows]
-        )
+        head, lost = load_pairs(builder, [address(context, builder, table, values[0], row, 2) for row in rows])
         exponent = builder.shl(builder.lshr(bits, each(6)), each(52))
         power = builder.bitcast(builder.add(builder.bitcast(head, integers), exponent), head.type)
         return context.make_tuple(builder, signature.return_type, [power, lost])

@@ -79,6 +79,4 @@ def _scaled(values: Floats, train: Floats) -> Floats:
     """Map the training range onto [-1, 1]; a missing value becomes 0."""
     low, high = np.fmin.reduce(train), np.fmax.reduce(train)
     half_range = (high - low) / 2
-    return np.ascontiguousarray(
-        np.nan_to_num((values - (high + low) / 2) / np.where(half_range == 0, 1, half_range))
-    )
+    return np.ascontiguousarray(np.nan_to_num((values - (high + low) / 2) / np.where(half_range == 0, 1, half_range)))

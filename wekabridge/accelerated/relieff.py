@@ -124,9 +124,7 @@ def _weigh(
                     lane = first_lane(closer)
                     closer &= closer - 1
                     if sums[lane] < worst[query] and base + lane != start + query:
-                        worst[query] = _replace_worst(
-                            distances, found, query, worst[query], sums[lane], base + lane
-                        )
+                        worst[query] = _replace_worst(distances, found, query, worst[query], sums[lane], base + lane)
 
         for query in range(len(worst)):
             own = rows.classes[start + query]
@@ -153,9 +151,7 @@ def _gaps(rows: Rows, feature: int, query: float, others: Any) -> Any:
 
 
 @inlined
-def _replace_worst(
-    distances: Floats, found: Ints, query: int, worst: float, distance: float, row: int
-) -> float:
+def _replace_worst(distances: Floats, found: Ints, query: int, worst: float, distance: float, row: int) -> float:
     """Put a row in the first slot that holds the worst distance, and return the new worst."""
     slot = 0
     while distances[query, slot] != worst:

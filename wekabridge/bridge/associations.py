@@ -13,14 +13,10 @@ from wekabridge.errors import SettingError
 def mine(scheme: str, instances: Any) -> list[dict[str, Any]]:
     """Each rule's sides, counts and metrics, in Weka's order."""
     associator = schemes.create(scheme, "associator")
-    if not (
-        is_instance(associator, "weka.associations.AssociationRulesProducer") and associator.canProduceRules()
-    ):
+    if not (is_instance(associator, "weka.associations.AssociationRulesProducer") and associator.canProduceRules()):
         raise SettingError(f"{scheme.split()[0]} gives no list of rules. Apriori and FPGrowth do.")
     if is_instance(associator, "weka.associations.Apriori") and associator.getCar():
-        raise SettingError(
-            "Weka can't list Apriori's class rules (-A). Mine all rules, and pick by consequence."
-        )
+        raise SettingError("Weka can't list Apriori's class rules (-A). Mine all rules, and pick by consequence.")
     require_suitable(associator, instances)
     associator.buildAssociations(instances)
     rules = associator.getAssociationRules()

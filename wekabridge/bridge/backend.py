@@ -35,9 +35,7 @@ class _JPype:
     def start(self, java_home: Path, class_path: list[str], options: list[str]) -> None:
         names = ("libjvm.so", "libjvm.dylib", "jvm.dll")
         library = next(path for name in names for path in java_home.glob(f"*/server/{name}"))
-        self._jpype.startJVM(
-            *options, jvmpath=str(library), classpath=class_path, convertStrings=True, interrupt=False
-        )
+        self._jpype.startJVM(*options, jvmpath=str(library), classpath=class_path, convertStrings=True, interrupt=False)
         self.detach()  # Its next call attaches this thread again, as a daemon.
         atexit.register(self._before_exit, os.getpid())
 
@@ -122,12 +120,8 @@ class _Javabridge:
 
     def adopt(self) -> None:
         self._library.attach()
-        loader = self._library.static_call(
-            "java/lang/ClassLoader", "getSystemClassLoader", "()Ljava/lang/ClassLoader;"
-        )
-        self._library.call(
-            loader, "appendToClassPathForInstrumentation", "(Ljava/lang/String;)V", str(HELPER_JAR)
-        )
+        loader = self._library.static_call("java/lang/ClassLoader", "getSystemClassLoader", "()Ljava/lang/ClassLoader;")
+        self._library.call(loader, "appendToClassPathForInstrumentation", "(Ljava/lang/String;)V", str(HELPER_JAR))
         self._library.detach()
 
     def detach(self) -> None:
@@ -204,9 +198,7 @@ class _Javabridge:
         return self._library.make_instance(f"java/lang/{box}", f"({letter})V", value)
 
 
-_bridge: Any = (
-    _Javabridge() if importlib.metadata.version("python-weka-wrapper3").startswith("0.2.") else _JPype()
-)
+_bridge: Any = _Javabridge() if importlib.metadata.version("python-weka-wrapper3").startswith("0.2.") else _JPype()
 
 NAME: str = _bridge.name
 JavaException: type[Exception] = _bridge.exception

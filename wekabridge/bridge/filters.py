@@ -50,9 +50,7 @@ def select(evaluator: str, search: str, instances: Any) -> tuple[Any, Ints, dict
     selection.setSearch(searcher)
     selection.SelectAttributes(instances)
     chosen = to_numpy(selection.selectedAttributes()).astype(np.int64)
-    ranks = (
-        is_instance(searcher, "weka.attributeSelection.RankedOutputSearch") and searcher.getGenerateRanking()
-    )
+    ranks = is_instance(searcher, "weka.attributeSelection.RankedOutputSearch") and searcher.getGenerateRanking()
     ranked = map(to_numpy, to_list(selection.rankedAttributes())) if ranks else ()
     scores = {int(position): float(score) for position, score in ranked}
     return selection, chosen[chosen != instances.classIndex()], scores

@@ -17,8 +17,7 @@ def cut_folds(classes: Floats, folds: int, seed: int, *, stratified: bool) -> li
     if stratified:
         rows.stratify(folds)
     return [
-        (_positions(rows.trainCV(folds, fold, random)), _positions(rows.testCV(folds, fold)))
-        for fold in range(folds)
+        (_positions(rows.trainCV(folds, fold, random)), _positions(rows.testCV(folds, fold))) for fold in range(folds)
     ]
 
 

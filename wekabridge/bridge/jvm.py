@@ -116,9 +116,7 @@ def _make_ready() -> None:
                 backend.adopt() if backend.is_running() else _launch()
                 _owner = os.getpid()
     elif not backend.is_running():
-        raise JavaError(
-            "The JVM was stopped, and it can't restart. Restart Python, and leave out jvm.stop()."
-        )
+        raise JavaError("The JVM was stopped, and it can't restart. Restart Python, and leave out jvm.stop().")
 
 
 def _launch() -> None:

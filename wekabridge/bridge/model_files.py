@@ -35,9 +35,7 @@ def read(path: Path, allow: tuple[str, ...] = ()) -> tuple[Trained, Any]:
 def _read(path: Path, allowed: str) -> tuple[Trained, Any]:
     content = path.read_bytes()
     compressed = content.startswith(b"\x1f\x8b")
-    model, header = to_list(
-        java_class("wekabridge.ModelFiles").read(byte_array(content), compressed, allowed)
-    )
+    model, header = to_list(java_class("wekabridge.ModelFiles").read(byte_array(content), compressed, allowed))
     if not (is_instance(model, "weka.classifiers.Classifier") or is_clusterer(model)):
         raise DataError(f"{path} holds neither a classifier nor a clusterer.")
     return Trained(model), header if is_instance(header, "weka.core.Instances") else None
@@ -65,8 +63,6 @@ def _cause(message: str) -> str:
             "select that version's weka.jar."
         )
     if found := re.search(r"(?:Unable to find class '|ClassNotFoundException: )([\w.$]+)", message):
-        advice = (
-            package_advice(found[1]) or "Add the jar that holds it, or select the weka.jar that wrote it."
-        )
+        advice = package_advice(found[1]) or "Add the jar that holds it, or select the weka.jar that wrote it."
         return f"it needs the class {found[1]}. {advice}"
     return f"it is damaged, cut short, or not a .model file ({message})"

@@ -139,9 +139,7 @@ def text(model: Any) -> str:
 @java_call
 def graph(model: Any) -> str:
     if not is_instance(model, "weka.core.Drawable") or not model.graphType():
-        raise SettingError(
-            f"{_name(model)} has no graph. Trees such as J48 and REPTree, and BayesNet, have one."
-        )
+        raise SettingError(f"{_name(model)} has no graph. Trees such as J48 and REPTree, and BayesNet, have one.")
     return str(model.graph())
 
 

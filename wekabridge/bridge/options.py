@@ -61,9 +61,7 @@ class CommandLine:
     def changed(self, changes: Mapping[str, str | bool]) -> CommandLine:
         """With these flags set to a value, switched on (True) or removed (False)."""
         kept = [option for option in self.options if option[0] not in changes]
-        added = [
-            (flag, None if value is True else value) for flag, value in changes.items() if value is not False
-        ]
+        added = [(flag, None if value is True else value) for flag, value in changes.items() if value is not False]
         return replace(self, options=(*kept, *added))
 
     def __str__(self) -> str:

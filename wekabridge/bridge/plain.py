@@ -6,7 +6,7 @@ import subprocess
 from collections.abc import Sequence
 from pathlib import Path
 
-from wekabridge.bridge import jvm, packages, schemes, settings
+from wekabridge.bridge import jvm, schemes, settings
 from wekabridge.bridge.options import CommandLine
 from wekabridge.errors import JavaError, WekaError
 
@@ -18,14 +18,11 @@ def command_line(scheme: str, options: Sequence[str]) -> list[str]:
     # Checking the scheme also refuses evaluation options hidden in it, some of which would write files.
     line = CommandLine.parse(schemes.canonical(scheme, "classifier"))
     jars = [jvm.weka_jar(), *([jvm.HELPER_JAR] if "wekabridge." in scheme else []), *settings.extra_jars()]
-    # Only weka.Run finds the classes of installed packages.
-    launcher = ["weka.Run", "-no-scan"] if packages.installed() else []
-    return ["-cp", os.pathsep.join(map(str, jars)), *launcher, line.name, *options, *line.words]
+    # weka.Run also loads installed packages, and the linear algebra that is packed inside weka.jar.
+    return ["-cp", os.pathsep.join(map(str, jars)), "weka.Run", "-no-scan", line.name, *options, *line.words]
 
 
-def plain_confusion(
-    scheme: str, folder: Path, train: str, test: str | None, folds: int, seed: int
-) -> list[list[int]]:
+def plain_confusion(scheme: str, folder: Path, train: str, test: str | None, folds: int, seed: int) -> list[list[int]]:
     """The confusion matrix that Weka's command line prints for files in `folder`."""
     testing = ["-T", test] if test else ["-x", str(folds), "-s", str(seed)]
     arguments = command_line(scheme, ["-t", train, *testing, "-v", "-o"])

@@ -77,9 +77,7 @@ def _check(given: CommandLine, role: Role | None) -> _Checked:
             fully_reported &= bool(reported)
         elif reported or not _is_unreported_default((flag, value), line):
             option = flag if value is None else f"{flag} {value}"
-            instead = (
-                f" and uses {flag} {reported[0]}" if reported and reported[0] not in (None, "", value) else ""
-            )
+            instead = f" and uses {flag} {reported[0]}" if reported and reported[0] not in (None, "", value) else ""
             raise SettingError(
                 f"{short_name(line.name)} ignores {option}{instead}: it is out of range, or other options "
                 f"rule it out. {_where_to_look(line)}"
@@ -92,9 +90,7 @@ def _check_parts(line: CommandLine) -> _Checked:
     defaults = defaults_of(line.name)
     wrapping = "-W" if line.values("-W") or defaults.values("-W") else "-B"
     if line.tail and not line.values(wrapping):
-        line = replace(
-            line, options=(*line.options, *((wrapping, name) for name in defaults.values(wrapping)))
-        )
+        line = replace(line, options=(*line.options, *((wrapping, name) for name in defaults.values(wrapping))))
     options, tail, fully_reported = list(line.options), line.tail, True
     for at, (flag, value) in enumerate(line.options):
         # An option holds a scheme if its default does. Some, such as distances, have no role of their own.
@@ -167,9 +163,7 @@ def _instantiate(line: CommandLine) -> Any:
         return _construct(line)
     except WekaError as error:
         cause = re.sub(r"^([\w.]+(Exception|Error): )+", "", str(error)).strip().rstrip(".!")
-        raise SettingError(
-            f"{short_name(line.name)} refuses its options. {cause}. {_where_to_look(line)}"
-        ) from None
+        raise SettingError(f"{short_name(line.name)} refuses its options. {cause}. {_where_to_look(line)}") from None
 
 
 @java_call

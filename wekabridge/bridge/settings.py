@@ -53,9 +53,7 @@ def configure(
         VERBOSE: None if verbose is None else "1" * verbose,
     }
     changes = {
-        name: str(value)
-        for name, value in wanted.items()
-        if value is not None and str(value) != os.getenv(name, "")
+        name: str(value) for name, value in wanted.items() if value is not None and str(value) != os.getenv(name, "")
     }
     if changes and backend.is_running():
         raise JavaError(
@@ -100,9 +98,7 @@ def _megabytes(heap: object) -> int:
     size = re.fullmatch(r"(\d+(?:\.\d+)?) ?([mgt])i?b?", str(heap).strip().lower())
     megabytes = int(float(size[1]) * 1024 ** "mgt".index(size[2])) if size else 0
     if megabytes < _MIN_HEAP_MEGABYTES:
-        raise SettingError(
-            f"The heap is {heap!r}. Give at least {_MIN_HEAP_MEGABYTES}m, as in '512m' or '8g'."
-        )
+        raise SettingError(f"The heap is {heap!r}. Give at least {_MIN_HEAP_MEGABYTES}m, as in '512m' or '8g'.")
     return megabytes
 
 

@@ -24,9 +24,7 @@ def header(schema: Schema, relation: str = "data", class_index: int = -1) -> Any
 def to_java(table: Table, relation: str = "data", class_index: int = -1) -> Any:
     """A new weka.core.Instances that holds the table."""
     attributes = java_class("java.util.ArrayList")()
-    for plain, run in groupby(
-        enumerate(table.schema), lambda at: at[1].kind == "numeric" and at[1].weight == 1
-    ):
+    for plain, run in groupby(enumerate(table.schema), lambda at: at[1].kind == "numeric" and at[1].weight == 1):
         if plain:
             _transfer().declareNumeric(attributes, strings(attribute.name for _, attribute in run))
         else:

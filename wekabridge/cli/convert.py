@@ -25,15 +25,11 @@ Types = Annotated[
         help="Force a column to numeric, nominal, string, date or date:FORMAT.",
     ),
 ]
-Delimiter = Annotated[
-    str | None, Option(metavar="CHARACTER", help="Between the cells of a text file; or tab.")
-]
+Delimiter = Annotated[str | None, Option(metavar="CHARACTER", help="Between the cells of a text file; or tab.")]
 Decimal = Annotated[str | None, Option(metavar="MARK", help="The decimal mark: . or ,")]
 Header = Annotated[bool | None, Option("--header/--no-header", help="Whether the first row holds names.")]
 Sheet = Annotated[str | None, Option(metavar="NAME", help="The sheet of a workbook.")]
-Raw = Annotated[
-    bool, Option("--raw", help="Keep every column and label of a published intrusion-detection file.")
-]
+Raw = Annotated[bool, Option("--raw", help="Keep every column and label of a published intrusion-detection file.")]
 
 
 def convert(
@@ -101,9 +97,7 @@ def reading_options(
 ) -> dict[str, Any]:
     """The options that were given, as keywords of `read`."""
     if malformed := [pair for pair in types or () if "=" not in pair]:
-        raise SettingError(
-            f"--type is {malformed[0]!r}; write it as COLUMN=TYPE, such as {malformed[0]}=nominal."
-        )
+        raise SettingError(f"--type is {malformed[0]!r}; write it as COLUMN=TYPE, such as {malformed[0]}=nominal.")
     options = {
         "types": dict(pair.rsplit("=", 1) for pair in types) if types else None,
         "delimiter": "\t" if delimiter in ("tab", r"\t") else delimiter,
@@ -156,12 +150,7 @@ def _with_class_for_weka(
     target = tables[0].target
     notes = []
     y = pd.concat([table.y for table in tables])
-    if (
-        target not in forced
-        and columns.kind_of(y) == "numeric"
-        and y.count()
-        and not is_regression(y, sources)
-    ):
+    if target not in forced and columns.kind_of(y) == "numeric" and y.count() and not is_regression(y, sources):
         tables = [combine.with_types(table, {target: "nominal"}) for table in tables]
         for table in tables:
             table.frame[target] = table.y.cat.set_categories(columns.labels_of(y))

@@ -13,9 +13,7 @@ from wekabridge.errors import SettingError
 
 
 def datasets(
-    name: Annotated[
-        str | None, Argument(metavar="[NAME]", help="nsl-kdd, kdd99, unsw-nb15 or cic-ids2017.")
-    ] = None,
+    name: Annotated[str | None, Argument(metavar="[NAME]", help="nsl-kdd, kdd99, unsw-nb15 or cic-ids2017.")] = None,
     split: Annotated[
         str | None,
         Option(metavar="PART", help="train, test or all. Default: train, but all with --download."),
@@ -31,9 +29,7 @@ def datasets(
     seed: Seed = 0,
     keep: Annotated[list[str] | None, Option(metavar="COLUMN", help="Keep this leaking column.")] = None,
     download: Annotated[bool, Option("--download", help="Download the files that are missing.")] = False,
-    out: Annotated[
-        Path | None, Option(metavar="FILE", help="Write the rows here, as ARFF or another format.")
-    ] = None,
+    out: Annotated[Path | None, Option(metavar="FILE", help="Write the rows here, as ARFF or another format.")] = None,
     force: Force = False,
     as_json: Json = False,
 ) -> None:
@@ -89,9 +85,7 @@ def _parse_sample(text: str) -> int | dict[str, int]:
             return int(text)
         return {name.strip(): int(count) for name, count in (pair.split("=") for pair in text.split(","))}
     except ValueError:
-        raise SettingError(
-            f"--sample is {text!r}; give a number, or counts such as Normal=660,DoS=2100."
-        ) from None
+        raise SettingError(f"--sample is {text!r}; give a number, or counts such as Normal=660,DoS=2100.") from None
 
 
 def _list_sets(data_dir: Path | None, as_json: bool) -> None:

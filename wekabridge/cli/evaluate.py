@@ -18,17 +18,13 @@ _COST_FORMAT = "It needs the numbers of rows and columns on one line, then a lin
 Scheme = Annotated[
     str, Option("--scheme", metavar="SCHEME", help="A classifier and its options, such as 'J48 -C 0.1'.")
 ]
-Folds = Annotated[
-    int | None, Option("--folds", metavar="N", help="Cross-validate. This is the default, with 10.")
-]
+Folds = Annotated[int | None, Option("--folds", metavar="N", help="Cross-validate. This is the default, with 10.")]
 Split = Annotated[
     float | None,
     Option("--split", metavar="PERCENT", help="Train on this share of the rows; test on the rest."),
 ]
 KeepOrder = Annotated[bool, Option("--keep-order", help="Don't shuffle before --split.")]
-Costs = Annotated[
-    Path | None, Option("--costs", metavar="FILE", help="A cost matrix, as the Explorer saves it.")
-]
+Costs = Annotated[Path | None, Option("--costs", metavar="FILE", help="A cost matrix, as the Explorer saves it.")]
 Positive = Annotated[
     list[str] | None, Option("--positive", metavar="CLASS", help="Give detection figures for this class.")
 ]
@@ -104,14 +100,10 @@ def evaluate(
             weights = {"sample_weight": data.weights, "test_weight": held_out.weights}
             result = evaluation.evaluate(model, *tables, **weights, costs=matrix)
         elif split is not None:
-            result = evaluation.percentage_split(
-                model, data, None, split, seed, keep_order=keep_order, costs=matrix
-            )
+            result = evaluation.percentage_split(model, data, None, split, seed, keep_order=keep_order, costs=matrix)
         else:
             count = 10 if folds is None else folds
-            result = evaluation.cross_validate(
-                model, data, None, count, seed, costs=matrix, n_jobs=jobs, client=client
-            )
+            result = evaluation.cross_validate(model, data, None, count, seed, costs=matrix, n_jobs=jobs, client=client)
     print_notes(result.notes)
 
     detection = result.detection(positive, normal=normal) if positive or normal else None

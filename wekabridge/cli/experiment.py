@@ -23,9 +23,7 @@ Schemes = Annotated[
 ]
 Runs = Annotated[int, Option("--runs", metavar="N", help="How often to repeat the cross-validation.")]
 Folds = Annotated[int, Option("--folds", metavar="N", help="The folds of each cross-validation.")]
-FirstRun = Annotated[
-    int, Option("--seed", metavar="N", min=0, help="The first run's seed; the others count on.")
-]
+FirstRun = Annotated[int, Option("--seed", metavar="N", min=0, help="The first run's seed; the others count on.")]
 Metric = Annotated[
     str | None,
     Option("--metric", metavar="NAME", help="What to compare. Default: percent_correct, or for regression "
@@ -86,18 +84,12 @@ def experiment(
     table = results.compare(metric, significance=significance).reset_index()
     if as_json:
         rows = table.astype(object).where(table.notna(), None).to_dict("records")
-        print_json(
-            {"metric": metric, "significance": significance, "runs": runs, "folds": folds, "results": rows}
-        )
+        print_json({"metric": metric, "significance": significance, "runs": runs, "folds": folds, "results": rows})
     else:
-        print_table(
-            table, f"{metric}, {runs} x {folds}-fold cross-validation, corrected t-test at {significance:g}"
-        )
+        print_table(table, f"{metric}, {runs} x {folds}-fold cross-validation, corrected t-test at {significance:g}")
 
 
-def _read(
-    files: list[Path], target: str | None, task: Task | None, encoding: str
-) -> tuple[list[Dataset], bool]:
+def _read(files: list[Path], target: str | None, task: Task | None, encoding: str) -> tuple[list[Dataset], bool]:
     """The data sets, with their notes and audits shown, and whether the task is regression."""
     from wekabridge.evaluation import audit
     from wekabridge.evaluation.target import is_regression

@@ -9,9 +9,7 @@ from typer import Argument
 from wekabridge.cli.options import Encoding, Target
 from wekabridge.cli.output import print_notes
 
-Source = Annotated[
-    Path | None, Argument(metavar="RUN_OR_FILE", help="A run folder, or any file that we read.")
-]
+Source = Annotated[Path | None, Argument(metavar="RUN_OR_FILE", help="A run folder, or any file that we read.")]
 
 
 def gui(source: Source = None, target: Target = None, encoding: Encoding = "utf-8") -> None:

@@ -37,9 +37,7 @@ def info(
     from wekabridge.evaluation import audit
 
     options = reading_options(types, delimiter, decimal, header, sheet, raw)
-    train, *held_out = io.read_together(
-        [data, test] if test else [data], target=target, encoding=encoding, **options
-    )
+    train, *held_out = io.read_together([data, test] if test else [data], target=target, encoding=encoding, **options)
     notes = list(dict.fromkeys(note for part in (train, *held_out) for note in part.notes))
     print_notes(notes)
     findings = audit(train, *held_out)

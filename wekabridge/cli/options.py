@@ -7,9 +7,7 @@ from typer import Argument, Option
 
 DataFiles = Annotated[list[Path], Argument(metavar="DATA...", help="One file, or several read as one table.")]
 TestFile = Annotated[Path | None, Option("--test", metavar="FILE", help="A file of test rows.")]
-Target = Annotated[
-    str | None, Option("--target", metavar="COLUMN", help="The class column. Default: the last.")
-]
+Target = Annotated[str | None, Option("--target", metavar="COLUMN", help="The class column. Default: the last.")]
 Encoding = Annotated[str, Option("--encoding", metavar="NAME", help="The text encoding of the input files.")]
 Seed = Annotated[int, Option("--seed", metavar="N", min=0, help="The same seed gives the same result.")]
 Jobs = Annotated[int, Option("--jobs", metavar="N", help="Threads to use; -1 is one for each core.")]

@@ -20,9 +20,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 Source = Annotated[Path, Argument(metavar="MODEL_OR_RUN", help="A .model file, or a run folder.")]
-Out = Annotated[
-    Path | None, Option("--out", metavar="FILE", help="Write here; the extension picks the format.")
-]
+Out = Annotated[Path | None, Option("--out", metavar="FILE", help="Write here; the extension picks the format.")]
 Copied = Annotated[
     list[str] | None,
     Option("--copy", metavar="COLUMN", help="Copy this column, such as an id, to the output."),

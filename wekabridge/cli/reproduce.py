@@ -23,9 +23,7 @@ from wekabridge.cli.running import (
 Paper = Annotated[str, Argument(metavar="hybfs|chi2-corr|ga-mi|goa-knn", help="The paper's method.")]
 DataDir = Annotated[
     Path | None,
-    Option(
-        "--data-dir", metavar="DIR", help="The published data files. Default: WEKABRIDGE_DATA, else download."
-    ),
+    Option("--data-dir", metavar="DIR", help="The published data files. Default: WEKABRIDGE_DATA, else download."),
 ]
 
 

@@ -40,9 +40,7 @@ def _list(roles: list[Role], as_json: bool) -> None:
 
     from wekabridge.bridge.catalogue import classes, short_name
 
-    rows = [
-        {"role": role, "name": short_name(name), "class": name} for role in roles for name in classes(role)
-    ]
+    rows = [{"role": role, "name": short_name(name), "class": name} for role in roles for name in classes(role)]
     if as_json:
         print_json(rows)
     else:

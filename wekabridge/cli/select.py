@@ -33,16 +33,12 @@ Method = Annotated[
 Search = Annotated[
     str | None, Option("--search", metavar="NAME", help="ga, goa, pso, aco, forward, backward or random.")
 ]
-Learner = Annotated[
-    str | None, Option("--learner", metavar="SCHEME", help="A Weka classifier, such as 'J48 -C 0.1'.")
-]
+Learner = Annotated[str | None, Option("--learner", metavar="SCHEME", help="A Weka classifier, such as 'J48 -C 0.1'.")]
 Metric = Annotated[
     str | None,
     Option("--metric", metavar="NAME", help="accuracy, f1, mcc, or a mix such as accuracy=0.5,f1=0.5."),
 ]
-Folds = Annotated[
-    int | None, Option("--folds", metavar="N", help="The folds on which the search scores a subset.")
-]
+Folds = Annotated[int | None, Option("--folds", metavar="N", help="The folds on which the search scores a subset.")]
 SizePenalty = Annotated[
     float | None,
     Option("--size-penalty", metavar="SHARE", help="The part of the fitness that rewards few features."),
@@ -50,18 +46,12 @@ SizePenalty = Annotated[
 MinFeatures = Annotated[int | None, Option("--min-features", metavar="N", help="Select at least this many.")]
 MaxFeatures = Annotated[int | None, Option("--max-features", metavar="N", help="Select at most this many.")]
 Keep = Annotated[list[str] | None, Option("--keep", metavar="COLUMN", help="Always select this feature.")]
-Drop = Annotated[
-    list[str] | None, Option("--drop", metavar="COLUMN", help="Leave this column out, such as an id.")
-]
+Drop = Annotated[list[str] | None, Option("--drop", metavar="COLUMN", help="Leave this column out, such as an id.")]
 MaxEvaluations = Annotated[
     int | None, Option("--max-evaluations", metavar="N", help="Score at most this many subsets.")
 ]
-MaxSeconds = Annotated[
-    float | None, Option("--max-seconds", metavar="N", help="Stop the search by the clock.")
-]
-Patience = Annotated[
-    int | None, Option("--patience", metavar="N", help="Stop after N generations without a gain.")
-]
+MaxSeconds = Annotated[float | None, Option("--max-seconds", metavar="N", help="Stop the search by the clock.")]
+Patience = Annotated[int | None, Option("--patience", metavar="N", help="Stop after N generations without a gain.")]
 TrainRows = Annotated[
     int | None,
     Option("--train-rows", metavar="N", min=0, help="Train the final model on N rows; 0 samples nothing."),
@@ -140,10 +130,6 @@ def _mix(metric: str) -> str | dict[str, float]:
     if "=" not in metric:
         return metric
     try:
-        return {
-            name.strip(): float(weight) for name, weight in (part.split("=") for part in metric.split(","))
-        }
+        return {name.strip(): float(weight) for name, weight in (part.split("=") for part in metric.split(","))}
     except ValueError:
-        raise SettingError(
-            f"--metric is {metric!r}. Give a name, or a mix such as accuracy=0.5,f1=0.5."
-        ) from None
+        raise SettingError(f"--metric is {metric!r}. Give a name, or a mix such as accuracy=0.5,f1=0.5.") from None

@@ -74,10 +74,7 @@ def distinct_values(column: pd.Series[Any]) -> tuple[NDArray[Any], list[Any]]:
     if isinstance(column.dtype, pd.CategoricalDtype):
         return column.cat.codes.to_numpy(), column.dtype.categories.tolist()
     try:
-        if (
-            isinstance(column.dtype, np.dtypes.ObjectDType)
-            or getattr(column.dtype, "storage", "") == "python"
-        ):
+        if isinstance(column.dtype, np.dtypes.ObjectDType) or getattr(column.dtype, "storage", "") == "python":
             # pandas compares an array of nothing but text only up to each first NUL; one None prevents that.
             codes, objects = pd.factorize(np.append(column.to_numpy(dtype=object), np.array([None])))
             return codes[:-1], objects.tolist()

@@ -49,9 +49,7 @@ class Dataset:
             raise DataError("The table has no columns.")
         self.target = str(self.target) or self.frame.columns[-1]
         require_columns([self.target], self.frame.columns)
-        self.weights = (
-            np.asarray(self.weights, dtype=float) if len(self.weights) else np.ones(len(self.frame))
-        )
+        self.weights = np.asarray(self.weights, dtype=float) if len(self.weights) else np.ones(len(self.frame))
         self.sparse = self.sparse or is_sparse(self.frame)
         self._check_weights()
 
@@ -143,8 +141,6 @@ def as_dataset(data: Any) -> Dataset:
             raise DataError("A dict must have liac-arff's keys 'attributes' and 'data'. Or give a DataFrame.")
         return Dataset(frame_of_liac(data), relation=data.get("relation") or "data")
     frame = data.to_frame() if isinstance(data, pd.Series) else data
-    if isinstance(frame, pd.DataFrame) and (
-        named := [n for n in frame.index.names if n not in (None, *frame)]
-    ):
+    if isinstance(frame, pd.DataFrame) and (named := [n for n in frame.index.names if n not in (None, *frame)]):
         frame = frame.reset_index(named)
     return Dataset(frame)

@@ -48,9 +48,7 @@ def _encoded(schema: Schema, frame: pd.DataFrame) -> Table:
             column = frame[attribute.name]
             if not all(type(cell) is int and 0 <= cell < len(attribute.labels) for cell in column.dropna()):
                 cell = column[column.notna() & np.isnan(table.values[:, position])].iloc[0]
-                raise DataError(
-                    f"Attribute {attribute.name!r} holds {cell!r}, which is not among its labels."
-                )
+                raise DataError(f"Attribute {attribute.name!r} holds {cell!r}, which is not among its labels.")
             table.values[:, position] = column.to_numpy(dtype=float, na_value=np.nan)
     return table
 
@@ -60,9 +58,7 @@ def _sparse(schema: Schema, cells: Any, rows: Any, columns: Any, *, n_rows: int)
 
     given = pd.Series(cells, dtype=object)
     stored = np.empty(len(given))
-    pools: dict[int, list[Any]] = {
-        at: [""] for at, attribute in enumerate(schema) if attribute.kind == "string"
-    }
+    pools: dict[int, list[Any]] = {at: [""] for at, attribute in enumerate(schema) if attribute.kind == "string"}
     for position, at in given.groupby(np.array(columns, dtype=int)).indices.items():
         attribute = schema.attributes[position]  # type: ignore[call-overload]
         table = _encoded(Schema((attribute,)), given.iloc[at].to_frame(attribute.name))

@@ -212,9 +212,7 @@ class Table:
     def _fill_dense(self, ordered: list[pd.Series[Any]]) -> None:
         encoded = [
             column.to_numpy()  # Not copied as doubles until its rows are due.
-            if attribute.kind == "numeric"
-            and isinstance(column.dtype, np.dtype)
-            and column.dtype.kind in "iuf"
+            if attribute.kind == "numeric" and isinstance(column.dtype, np.dtype) and column.dtype.kind in "iuf"
             else self._encode(position, column)
             for position, (attribute, column) in enumerate(zip(self.schema, ordered, strict=True))
         ]
@@ -228,11 +226,7 @@ class Table:
         stored, rows = [], []
         for position, (attribute, column) in enumerate(zip(self.schema, ordered, strict=True)):
             array: Any = column.array
-            if (
-                attribute.kind == "numeric"
-                and isinstance(array, pd.arrays.SparseArray)
-                and array.fill_value == 0
-            ):
+            if attribute.kind == "numeric" and isinstance(array, pd.arrays.SparseArray) and array.fill_value == 0:
                 stored.append(array.sp_values.astype(float))
                 rows.append(array.sp_index.to_int_index().indices)
             else:

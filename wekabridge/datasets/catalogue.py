@@ -43,9 +43,7 @@ class Source:
             raise SettingError(f"split is {split!r}; it must be one of {', '.join(SPLITS)}.")
         chosen = [file for file in self.files if split in (file.split, "all")]
         if not chosen:
-            raise SettingError(
-                f"{self.layout.title} has no {split} file. Load split='all' and hold out rows."
-            )
+            raise SettingError(f"{self.layout.title} has no {split} file. Load split='all' and hold out rows.")
         return chosen
 
 
@@ -54,9 +52,7 @@ def _served(folder: str, name: str, split: str, sha256: str) -> File:
 
 
 _NSL = "https://raw.githubusercontent.com/defcom17/NSL_KDD/27bbbdf5c5cccf9970b8b6037a0f19dc09c5a0a9"
-_UNSW = (
-    "https://huggingface.co/datasets/Mouwiya/UNSW-NB15-small/resolve/6f5f54594dfc80c84264aec4c7cc3d9b162f1e2f"
-)
+_UNSW = "https://huggingface.co/datasets/Mouwiya/UNSW-NB15-small/resolve/6f5f54594dfc80c84264aec4c7cc3d9b162f1e2f"
 _KDD = Download(
     "https://ndownloader.figshare.com/files/5976042",
     "kddcup.data_10_percent.gz",
@@ -113,8 +109,7 @@ SOURCES = (
             File("corrected", "test", "547dfb9c0f0dc1d9944219ec79e851191faebaeb8acbfa1cd171c418397052a4"),
         ),
         {"train": 494_021, "test": 311_029},
-        'S. Stolfo, W. Fan, W. Lee, A. Prodromidis, P. Chan, "KDD Cup 1999 Data", UCI, doi:10.24432/C51C7N. '
-        "CC BY 4.0.",
+        'S. Stolfo, W. Fan, W. Lee, A. Prodromidis, P. Chan, "KDD Cup 1999 Data", UCI, doi:10.24432/C51C7N. CC BY 4.0.',
     ),
     Source(
         "unsw-nb15",

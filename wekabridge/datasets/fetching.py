@@ -33,16 +33,10 @@ def _retrieve(download: Download, folder: Path) -> None:
     columns = ("{task.description}", BarColumn(), DownloadColumn(), TimeRemainingColumn())
     try:
         with Progress(*columns, console=Console(stderr=True), transient=True) as progress:
-            downloader = pooch.HTTPDownloader(
-                progressbar=_Bar(progress, download.name), timeout=TIMEOUT_SECONDS
-            )
-            pooch.retrieve(
-                download.url, f"sha256:{download.sha256}", download.name, folder, downloader=downloader
-            )
+            downloader = pooch.HTTPDownloader(progressbar=_Bar(progress, download.name), timeout=TIMEOUT_SECONDS)
+            pooch.retrieve(download.url, f"sha256:{download.sha256}", download.name, folder, downloader=downloader)
     except (OSError, ValueError) as error:
-        cause = (
-            type(error).__name__ if isinstance(error, OSError) else "its checksum is not the published one"
-        )
+        cause = type(error).__name__ if isinstance(error, OSError) else "its checksum is not the published one"
         raise DataError(
             f"Downloading {download.url} failed ({cause}). Put {download.name} in {folder} yourself."
         ) from error

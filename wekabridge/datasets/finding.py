@@ -35,9 +35,7 @@ def data_folder(data_dir: Folder) -> Path:
 
 def home_of(source: Source, folder: Path) -> Path:
     """Where a set's files belong in or under `folder`."""
-    if simplified(folder.name) == simplified(source.name) or any(
-        _find(f.name, [folder]) for f in source.files
-    ):
+    if simplified(folder.name) == simplified(source.name) or any(_find(f.name, [folder]) for f in source.files):
         return folder
     return next(iter(_own_folders(source, folder)), folder / source.name)
 

@@ -81,9 +81,7 @@ def _provenance(source: Source, split: str, found: dict[Path, File | None], n_ro
     notes = [f"{title}: read {n_rows:,} rows from {', '.join(path.name for path in found)}."]
     published = sum(count for part, count in source.rows.items() if split in (part, "all"))
     if None in found.values():
-        notes.append(
-            f"This is only a sample of {title}, whose {len(source.files)} files have {published:,} rows."
-        )
+        notes.append(f"This is only a sample of {title}, whose {len(source.files)} files have {published:,} rows.")
     elif lacking := [file.name for file in source.files_of(split) if file not in found.values()]:
         notes.append(f"The published set has {published:,} rows. Not at hand: {', '.join(lacking)}.")
     elif n_rows != published:

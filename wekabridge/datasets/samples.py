@@ -13,8 +13,7 @@ from wekabridge.io.atomic import replacing
 
 COPIES = ", ".join(f"{copy} (of {original})" for copy, original in REDUNDANT.items())
 FLOWS = (
-    "SYNTHETIC network flows, made by wekabridge.datasets.synthetic_flows(1500, seed=0). "
-    "No row is real traffic.",
+    "SYNTHETIC network flows, made by wekabridge.datasets.synthetic_flows(1500, seed=0). No row is real traffic.",
     f"Useful columns, which depend on the class: {', '.join(USEFUL)}.",
     f"Redundant columns, each a noisy copy: {COPIES}.",
     f"Noise columns, which depend on nothing: {', '.join(NOISE)}.",

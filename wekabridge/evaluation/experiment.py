@@ -6,7 +6,6 @@ import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import datetime
-from numbers import Integral
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -14,6 +13,7 @@ import pandas as pd
 
 from wekabridge.bridge.evaluation import assess, figure_names
 from wekabridge.bridge.experiment import version_id
+from wekabridge.checks import require_count
 from wekabridge.data import Attribute, Dataset
 from wekabridge.data.dataset import as_dataset
 from wekabridge.errors import DataError, SettingError, WekaError
@@ -72,8 +72,7 @@ class Experiment:
         first_run: int = 1,
         regression: bool | None = None,
     ) -> None:
-        if not isinstance(runs, Integral) or int(runs) < 1:
-            raise SettingError(f"The number of runs is {runs!r}. Give a whole number, 1 or more.")
+        require_count("The number of runs", runs)
         self.runs: range = range(first_run, first_run + runs)
         self.folds: int = folds
         sources = _named(datasets, "data set", _dataset_name)
@@ -86,9 +85,7 @@ class Experiment:
             raise SettingError("An experiment is either classification or regression. Run one for each.")
         self.regression: bool = kinds.pop() if kinds else self._has_numeric_classes(sources)
         learner = WekaRegressor if self.regression else WekaClassifier
-        self.schemes: dict[str, Any] = {
-            name: learner(m) if isinstance(m, str) else m for name, m in learners.items()
-        }
+        self.schemes: dict[str, Any] = {name: learner(m) if isinstance(m, str) else m for name, m in learners.items()}
 
     @property
     def metrics(self) -> list[str]:

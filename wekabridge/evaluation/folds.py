@@ -1,12 +1,13 @@
 """Which rows train and which test, exactly as the Explorer chooses and orders them."""
 
 import math
-from numbers import Integral, Real
+from numbers import Real
 from typing import Any
 
 import numpy as np
 
 from wekabridge.bridge.folds import cut_folds, shuffle
+from wekabridge.checks import require_count
 from wekabridge.data import Ints, as_labels
 from wekabridge.errors import DataError, SettingError
 
@@ -21,8 +22,7 @@ def cross_validation_folds(
     >>> [sorted(test.tolist()) for train, test in cross_validation_folds(list("aaaabb"), folds=2)]
     [[0, 2, 4], [1, 3, 5]]
     """
-    if not isinstance(folds, Integral) or int(folds) < 2:
-        raise SettingError(f"The number of folds is {folds!r}. Give a whole number, 2 or more.")
+    require_count("The number of folds", folds, least=2)
     if folds > len(y):
         raise DataError(f"{folds} folds need at least {folds} rows, but there are {len(y)}. Use fewer folds.")
     codes = as_labels(y).cat.codes.to_numpy() if stratified else np.zeros(len(y))
@@ -44,6 +44,4 @@ def percentage_rows(count: int, percent: float, seed: int, *, keep_order: bool =
 
 
 def _java_seed(seed: int) -> int:
-    if not isinstance(seed, Integral) or not -(2**63) <= int(seed) < 2**63:
-        raise SettingError(f"The seed is {seed!r}. Give a whole number that fits in 64 bits.")
-    return int(seed)
+    return require_count("The seed", seed, -(2**63), 2**63 - 1)

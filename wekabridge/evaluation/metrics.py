@@ -23,9 +23,7 @@ def confusion_matrix(
     actual: NDArray[Any], predicted: NDArray[Any], classes: int, weights: NDArray[Any] | None = None
 ) -> Scores:
     """Count class codes. `predicted` may have leading axes; a row with a negative code is left out."""
-    cells = np.where(
-        (actual < 0) | (predicted < 0), classes**2, actual.astype(np.int64) * classes + predicted
-    )
+    cells = np.where((actual < 0) | (predicted < 0), classes**2, actual.astype(np.int64) * classes + predicted)
     counts = [np.bincount(row, weights, classes**2 + 1)[:-1] for row in cells.reshape(-1, len(actual))]
     return np.array(counts, dtype=np.float64).reshape(*cells.shape[:-1], classes, classes)
 

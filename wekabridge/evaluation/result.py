@@ -134,9 +134,7 @@ class Result:
     def roc(self, label: Any) -> pd.DataFrame:
         """The ROC curve of one class against the rest, from the highest threshold down."""
         curve = roc_curve(**self._ranking(label), drop_intermediate=False)
-        return pd.DataFrame(
-            dict(zip(("false_positive_rate", "true_positive_rate", "threshold"), curve, strict=True))
-        )
+        return pd.DataFrame(dict(zip(("false_positive_rate", "true_positive_rate", "threshold"), curve, strict=True)))
 
     def precision_recall(self, label: Any) -> pd.DataFrame:
         """The precision-recall curve of one class against the rest, from the highest threshold down."""
@@ -173,9 +171,7 @@ class Result:
         return self.to_text()
 
     def __repr__(self) -> str:
-        name, score = (
-            ("accuracy", self.accuracy) if self.target.labels is not None else next(self.figures.items())
-        )
+        name, score = ("accuracy", self.accuracy) if self.target.labels is not None else next(self.figures.items())
         return f"<Result of {self.scheme}: {name} {score:.4f}>"
 
     @cached_property

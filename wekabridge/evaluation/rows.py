@@ -38,11 +38,7 @@ class Rows:
             raise DataError("There are no rows to evaluate on.")
         index = X.index if isinstance(X, pd.Series) else pd.RangeIndex(count)
         features = as_frame(X) if isinstance(X, pd.DataFrame) else pd.DataFrame(index=index)
-        classes = (
-            inputs.numeric_target(as_quantities(y), features)
-            if regression
-            else inputs.class_labels(y, features)
-        )
+        classes = inputs.numeric_target(as_quantities(y), features) if regression else inputs.class_labels(y, features)
         weights = inputs.row_weights(sample_weight, count)
         rowwise = X.tocsr() if hasattr(X, "tocsr") else X
         return cls(rowwise, classes, np.ones(count) if weights is None else weights)

@@ -76,9 +76,7 @@ class Target:
 
     def require_labels(self) -> pd.Index[Any]:
         if self.labels is None:
-            raise SettingError(
-                f"This needs classes, but {self.name!r} is numeric. See figures and predictions."
-            )
+            raise SettingError(f"This needs classes, but {self.name!r} is numeric. See figures and predictions.")
         return self.labels
 
     def position(self, label: Any) -> int:

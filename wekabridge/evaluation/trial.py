@@ -84,9 +84,7 @@ def _scheme_fold(scheme: str, table: Table, classes: Floats, target: Target, fol
     distributions = models.distributions(model, instances(test))
     finished = perf_counter()
     predicted = distributions[:, 0] if target.labels is None else likeliest(distributions)
-    tested = Tested(
-        *_prior(classes[train], weights[train]), classes[test], weights[test], predicted, distributions
-    )
+    tested = Tested(*_prior(classes[train], weights[train]), classes[test], weights[test], predicted, distributions)
     return Trial(test, tested, trained - started, finished - trained, measures=measures(model))
 
 

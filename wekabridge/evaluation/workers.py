@@ -21,9 +21,7 @@ Answer = TypeVar("Answer")
 def thread_count(n_jobs: int | None) -> int:
     """Read `n_jobs` as scikit-learn does: None is one thread, and -1 is one for each core."""
     if n_jobs is not None and (not isinstance(n_jobs, Integral) or n_jobs == 0):
-        raise SettingError(
-            f"The number of jobs is {n_jobs!r}. Give a positive whole number, or -1 for all cores."
-        )
+        raise SettingError(f"The number of jobs is {n_jobs!r}. Give a positive whole number, or -1 for all cores.")
     count = int(n_jobs or 1)
     return count if count > 0 else max(1, int(joblib.cpu_count()) + 1 + count)
 

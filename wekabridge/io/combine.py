@@ -41,9 +41,7 @@ def in_one_order(paths: Sequence[Path], parts: Sequence[Dataset]) -> list[Datase
             try:
                 require_columns(wanted, present)
             except DataError as error:
-                raise DataError(
-                    f"{lacking} and {having} differ in their columns. In {lacking}: {error}"
-                ) from None
+                raise DataError(f"{lacking} and {having} differ in their columns. In {lacking}: {error}") from None
     return [p if list(p.frame.columns) == names else replace(p, frame=p.frame[names]) for p in parts]
 
 
@@ -52,10 +50,7 @@ def shared_kinds(paths: Sequence[Path], parts: Sequence[Dataset]) -> tuple[dict[
     kinds: dict[str, Kind] = {}
     notes = []
     for name in parts[0].frame.columns:
-        found = [
-            (columns.kind_of(p.frame[name]), path, p.frame[name])
-            for path, p in zip(paths, parts, strict=True)
-        ]
+        found = [(columns.kind_of(p.frame[name]), path, p.frame[name]) for path, p in zip(paths, parts, strict=True)]
         if len({kind for kind, _, _ in found}) == 1:
             continue
         # A column without a single value says nothing about its kind.
@@ -102,9 +97,7 @@ def with_one_header(parts: Sequence[Dataset]) -> list[Dataset]:
             raise DataError(f"The files declare the bags of column {name!r} differently.")
     first = parts[0]
     shared: dict[str, Any] = {"target": first.target, "attribute_weights": first.attribute_weights}
-    return [
-        replace(p, frame=f, date_formats=date_formats, **shared) for p, f in zip(parts, frames, strict=True)
-    ]
+    return [replace(p, frame=f, date_formats=date_formats, **shared) for p, f in zip(parts, frames, strict=True)]
 
 
 def spelled_like(data: Dataset, name: str, others: Sequence[Dataset]) -> Dataset:

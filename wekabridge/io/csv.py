@@ -63,9 +63,7 @@ def write_csv(data: Dataset, path: Path) -> None:
     }
     step = max(1, CELLS_PER_WRITE // len(kinds))
     with path.open("w", encoding="utf-8", newline="") as file:
-        names = (
-            _spelled(name, quote=len(kinds) == 1 or _looks_like_data(name)) for name in data.frame.columns
-        )
+        names = (_spelled(name, quote=len(kinds) == 1 or _looks_like_data(name)) for name in data.frame.columns)
         file.write(delimiter.join(names) + "\n")
         for start in range(0, len(data.frame), step):
             part = data.frame.iloc[start : start + step]
@@ -74,9 +72,7 @@ def write_csv(data: Dataset, path: Path) -> None:
                 for at, (_, column) in enumerate(part.items())
             ]
             # Readers skip a row of empty cells, so a row without any value starts with Weka's "?".
-            file.writelines(
-                f"{'' if any(row) else '?'}{delimiter.join(row)}\n" for row in zip(*cells, strict=True)
-            )
+            file.writelines(f"{'' if any(row) else '?'}{delimiter.join(row)}\n" for row in zip(*cells, strict=True))
 
 
 def spelled_values(column: pd.Series[Any]) -> list[str]:

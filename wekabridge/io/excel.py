@@ -48,9 +48,7 @@ def read_excel(
     try:
         with zipfile.ZipFile(content) as archive:
             check_size(path, sum(member.file_size for member in archive.infolist()), len(content.getbuffer()))
-        with warnings.catch_warnings(
-            action="ignore"
-        ):  # openpyxl warns of styles and extensions that it skips.
+        with warnings.catch_warnings(action="ignore"):  # openpyxl warns of styles and extensions that it skips.
             rows, notes = _sheet_rows(content, sheet)
     except (WekaBridgeError, MemoryError):
         raise
@@ -133,9 +131,7 @@ def _as_text(rows: Cells, delimiter: str, decimal: str) -> str:
             return repr(value).removesuffix(".0").replace(".", decimal)
         return "" if value is None else str(value).upper() if isinstance(value, bool) else str(value)
 
-    width = max(
-        (at + 1 for row in rows for at, value in enumerate(row) if value not in (None, "")), default=0
-    )
+    width = max((at + 1 for row in rows for at, value in enumerate(row) if value not in (None, "")), default=0)
     text = io.StringIO()
     writer = csv.writer(text, delimiter=delimiter, lineterminator="\n")
     writer.writerows(map(spelled, (row + [None] * width)[:width]) for row in rows)
@@ -158,9 +154,7 @@ def _rows(sheet: Any) -> Iterator[Sequence[Any]]:
 def _chosen_sheet(book: Any, name: str | None) -> tuple[Any, list[str]]:
     if name is not None:
         if name not in book.sheetnames:
-            raise DataError(
-                f"There is no sheet {name!r}. The sheets are {', '.join(map(repr, book.sheetnames))}."
-            )
+            raise DataError(f"There is no sheet {name!r}. The sheets are {', '.join(map(repr, book.sheetnames))}.")
         return book[name], []
 
     def is_table(sheet: Any) -> bool:

@@ -34,9 +34,7 @@ def require_known(path: Path) -> None:
 def handler(action: str, path: Path) -> Callable[..., Any]:
     """The function that does "read" or "write" for a file. Its module is imported only now."""
     name = format_of(path)
-    function: Callable[..., Any] = getattr(
-        importlib.import_module(f"wekabridge.io.{name}"), f"{action}_{name}"
-    )
+    function: Callable[..., Any] = getattr(importlib.import_module(f"wekabridge.io.{name}"), f"{action}_{name}")
     return function
 
 
@@ -56,6 +54,5 @@ def require_flat(data: Dataset, format_name: str) -> None:
     require_no_bags(data, format_name)
     if (data.weights != 1).any():
         raise DataError(
-            f"The rows have weights, which {format_name} can't hold. "
-            "Write ARFF, or write the Dataset's .frame."
+            f"The rows have weights, which {format_name} can't hold. Write ARFF, or write the Dataset's .frame."
         )

@@ -98,9 +98,7 @@ class Layout:
 
 def _tidy(attack: str) -> str:
     """KDD Cup 99 ends each name with a full stop, and CIC-IDS2017 was published with a damaged dash."""
-    return re.sub(
-        r"^Web Attack\s*[^\sA-Za-z]*\s*(?=[A-Z])", "Web Attack - ", attack.strip().removesuffix(".")
-    )
+    return re.sub(r"^Web Attack\s*[^\sA-Za-z]*\s*(?=[A-Z])", "Web Attack - ", attack.strip().removesuffix("."))
 
 
 def _nominal(*names: str) -> dict[str, str]:

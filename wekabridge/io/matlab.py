@@ -73,9 +73,7 @@ def read_matlab(path: Path, *, variables: Sequence[str] | None = None) -> Datase
         )
     matrix = found[names[0]]
     if matrix.ndim != 2 or matrix.dtype.kind not in "biuf":
-        raise DataError(
-            f"The variable {names[0]} is not a matrix of real numbers. Save tables with writetable."
-        )
+        raise DataError(f"The variable {names[0]} is not a matrix of real numbers. Save tables with writetable.")
     source.check_width(path, matrix.shape[1])
     frame = as_frame(matrix.astype(float))
     if len(names) == 2:
@@ -95,8 +93,7 @@ def _load(path: Path) -> dict[str, Any]:
             raise
         except Exception as error:  # SciPy's reader fails in many ways.
             raise DataError(
-                f"The file is damaged, or not a .mat of version 5 to 7 ({error}). "
-                "Save it with save(name, '-v7')."
+                f"The file is damaged, or not a .mat of version 5 to 7 ({error}). Save it with save(name, '-v7')."
             ) from None
     return {name: value for name, value in loaded.items() if not name.startswith("__")}
 
@@ -154,9 +151,7 @@ def _usual_variables(found: dict[str, Any]) -> list[str]:
 def _class_column(name: str, value: Any, n_rows: int) -> pd.Series[Any]:
     cells = value.toarray() if scipy.sparse.issparse(value) else value
     if cells.size != n_rows or cells.dtype.kind not in "biufUO":
-        raise DataError(
-            f"The class {name} should be {n_rows} numbers or texts, but its shape is {value.shape}."
-        )
+        raise DataError(f"The class {name} should be {n_rows} numbers or texts, but its shape is {value.shape}.")
     if cells.dtype.kind == "U":  # The rows of a char matrix are padded to one length.
         return as_labels([text.rstrip() for text in cells.ravel()])
     return as_labels(_texts(cells)) if cells.dtype.kind == "O" else pd.Series(cells.ravel().astype(float))

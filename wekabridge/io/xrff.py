@@ -43,9 +43,7 @@ def _require_self_contained(content: bytes) -> None:
     try:
         parser.Parse(content, True)
     except expat.ExpatError as error:
-        raise DataError(
-            f"line {error.lineno}: the XML is damaged: {expat.ErrorString(error.code)}."
-        ) from None
+        raise DataError(f"line {error.lineno}: the XML is damaged: {expat.ErrorString(error.code)}.") from None
 
 
 def _require_plain_text(table: Table) -> None:

@@ -58,9 +58,7 @@ class WekaEstimator(BaseEstimator):
         self.class_index_ = -1 if target is None else frame.shape[1] - 1
         return self._rows(features, target, sample_weight)
 
-    def _rows(
-        self, features: pd.DataFrame, target: pd.Series[Any] | None = None, sample_weight: Any = None
-    ) -> Any:
+    def _rows(self, features: pd.DataFrame, target: pd.Series[Any] | None = None, sample_weight: Any = None) -> Any:
         table = self._encode(features, target)
         cells: Any = table.values
         if np.isinf(cells.data if table.is_sparse else cells).any():

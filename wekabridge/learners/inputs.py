@@ -26,9 +26,7 @@ def fit_features(estimator: Any, X: Any) -> pd.DataFrame:
     """X as a frame. Records `n_features_in_`, and `feature_names_in_` if X has names."""
     frame = _frame(X)
     if 0 in frame.shape:
-        raise DataError(
-            f"X has {frame.shape[0]} rows and {frame.shape[1]} columns; it needs at least one of each."
-        )
+        raise DataError(f"X has {frame.shape[0]} rows and {frame.shape[1]} columns; it needs at least one of each.")
     refuse_infinity(frame)
     record_features(estimator, list(frame.columns), _has_names(X))
     return frame
@@ -59,9 +57,7 @@ def matched_features(estimator: Any, X: Any) -> pd.DataFrame:
         require_columns(names, frame.columns)
         return frame if list(frame.columns) == names else frame[names]
     if frame.shape[1] != len(names):
-        raise DataError(
-            f"X has {frame.shape[1]} features, but {owner} is expecting {len(names)} features as input."
-        )
+        raise DataError(f"X has {frame.shape[1]} features, but {owner} is expecting {len(names)} features as input.")
     if had_names or has_names:
         side = f"X does not have valid feature names, but {owner} was fitted with them"
         if has_names:
@@ -76,9 +72,7 @@ def class_labels(y: Any, features: pd.DataFrame) -> pd.Series[Any]:
     if pd.api.types.is_float_dtype(column):
         known = column.dropna().to_numpy(dtype=float)
         if (known != np.round(known)).any():
-            raise DataError(
-                "Unknown label type: y is continuous. Give class labels, or use WekaRegressor for numbers."
-            )
+            raise DataError("Unknown label type: y is continuous. Give class labels, or use WekaRegressor for numbers.")
     return _distinct_labels(column)
 
 
@@ -101,9 +95,7 @@ def row_weights(sample_weight: Any, n_rows: int) -> Floats | None:
         return None
     weights = np.asarray(sample_weight, dtype=float)
     if weights.shape not in ((), (n_rows,)):
-        raise DataError(
-            f"sample_weight has shape {weights.shape}; expected one weight for each of {n_rows} rows."
-        )
+        raise DataError(f"sample_weight has shape {weights.shape}; expected one weight for each of {n_rows} rows.")
     if not (np.isfinite(weights) & (weights >= 0)).all():
         raise DataError("sample_weight holds a negative, infinite or missing weight; each must be 0 or more.")
     if not weights.any():
@@ -146,9 +138,7 @@ def _distinct_labels(column: pd.Series[Any]) -> pd.Series[Any]:
     texts = labels.cat.categories.map(label_text)
     if not texts.is_unique:
         twins = labels.cat.categories[texts.duplicated(keep=False)].tolist()
-        raise DataError(
-            f"y holds {twins}, which are one label to Weka. Give y one type, as with astype(str)."
-        )
+        raise DataError(f"y holds {twins}, which are one label to Weka. Give y one type, as with astype(str).")
     return labels
 
 
@@ -191,9 +181,7 @@ def _target(y: Any, features: pd.DataFrame) -> pd.Series[Any]:
         raise DataError("Every value of y is missing (NaN).")
     name = "class" if column.name is None else str(column.name)
     if column.name is not None and name in features and features[name].equals(column):
-        raise DataError(
-            f"X still holds the class column {name!r}, which gives the answer away. Drop it from X."
-        )
+        raise DataError(f"X still holds the class column {name!r}, which gives the answer away. Drop it from X.")
     while name in features:
         name += "_"
     refuse_infinity(column.to_frame(name))

@@ -34,9 +34,7 @@ def load_model(
     allow : list of str
         More Java classes to accept, such as ``"libsvm.*"`` for a model from that package.
     """
-    trained, header = model_files.read(
-        Path(path).expanduser(), (allow,) if isinstance(allow, str) else tuple(allow)
-    )
+    trained, header = model_files.read(Path(path).expanduser(), (allow,) if isinstance(allow, str) else tuple(allow))
     if header is not None:
         schema, (relation, class_index) = schema_of(header), model_files.relation_and_class(header)
     elif trained_on is not None:

@@ -210,9 +210,7 @@ class Bagging(Classifier):
         self.random_state = random_state
 
     def _scheme(self) -> str:
-        member = CommandLine.parse(
-            member_scheme("estimator", "REPTree" if self.estimator is None else self.estimator)
-        )
+        member = CommandLine.parse(member_scheme("estimator", "REPTree" if self.estimator is None else self.estimator))
         jobs = 1 if self.n_jobs is None else require_java_int("n_jobs", self.n_jobs, -JAVA_INT_MAX)
         if jobs == 0:
             raise SettingError("n_jobs must be a number of threads, or -1 for one on each core, not 0.")
@@ -224,18 +222,14 @@ class Bagging(Classifier):
             "num-slots": effective_n_jobs(jobs),
             "S": require_java_int("random_state", self.random_state, 0),
         }
-        return scheme_with(
-            join(["weka.classifiers.meta.Bagging", "-W", member.name, "--", *member.words]), options
-        )
+        return scheme_with(join(["weka.classifiers.meta.Bagging", "-W", member.name, "--", *member.words]), options)
 
 
 def member_scheme(name: str, estimator: Any) -> str:
     """The scheme of a classifier that is to run inside another, in Java."""
     scheme = plain_scheme(WekaClassifier(estimator) if isinstance(estimator, str) else estimator)
     if scheme is None:
-        raise SettingError(
-            f"{name} must be a Weka classifier or scheme, which Weka can run, not {estimator!r}."
-        )
+        raise SettingError(f"{name} must be a Weka classifier or scheme, which Weka can run, not {estimator!r}.")
     return scheme
 
 

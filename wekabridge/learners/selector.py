@@ -91,9 +91,7 @@ class WekaSelector(TunableOptions, Selector, WekaEstimator):
         selection, chosen, scores = filters.select(*self._parts(), rows)
         self._trained = models.Trained(selection)
         self.selected_ = list(features.columns[chosen])
-        self.scores_ = (
-            pd.Series({features.columns[at]: score for at, score in scores.items()}) if scores else None
-        )
+        self.scores_ = pd.Series({features.columns[at]: score for at, score in scores.items()}) if scores else None
         self.support_ = np.isin(np.arange(features.shape[1]), chosen)
         return self
 

@@ -99,8 +99,7 @@ class SMO(Classifier):
     def _scheme(self) -> str:
         extensions = {
             "balance": require_switch("balanced", self.balanced),
-            "one-vs-rest": require_choice("multiclass", self.multiclass, ("pairwise", "one-vs-rest"))
-            != "pairwise",
+            "one-vs-rest": require_choice("multiclass", self.multiclass, ("pairwise", "one-vs-rest")) != "pairwise",
         }
         extended, calibrated = any(extensions.values()), self.calibrator is not None
         if extended and calibrated:

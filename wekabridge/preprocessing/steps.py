@@ -3,8 +3,6 @@ numbers, which is what lets a fitted step go to JSON and apply to some of its co
 
 from __future__ import annotations
 
-import math
-from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
@@ -12,8 +10,8 @@ import pandas as pd
 from sklearn import preprocessing
 from sklearn.impute import SimpleImputer
 
+from wekabridge.checks import require_count, require_number, require_positive
 from wekabridge.data import Attribute, Bools, Floats
-from wekabridge.errors import SettingError
 from wekabridge.preprocessing.base import ColumnStep, Rule, encoded
 
 
@@ -66,8 +64,7 @@ class IQRCapper(ColumnStep):
         self.factor = factor
 
     def _check_settings(self) -> None:
-        if not isinstance(self.factor, Real) or not 0 <= self.factor < math.inf:
-            raise SettingError(f"factor is {self.factor!r}. Give a number that is 0 or more, such as 1.5.")
+        require_number("factor", self.factor)
 
     def _learn(self, column: pd.Series[Any], attribute: Attribute) -> Rule | None:
         if not len(values := _finite(column)):
@@ -114,16 +111,13 @@ class Discretizer(ColumnStep):
         self.bins = bins
 
     def _check_settings(self) -> None:
-        if not isinstance(self.bins, Integral) or int(self.bins) < 2:
-            raise SettingError(f"bins is {self.bins!r}. Give a whole number, 2 or more.")
+        require_count("bins", self.bins, least=2)
 
     def _learn(self, column: pd.Series[Any], attribute: Attribute) -> Rule | None:
         values = _finite(column)
         if not len(values) or values.min() == values.max():
             return {"edges": []}
-        binner = preprocessing.KBinsDiscretizer(
-            self.bins, encode="ordinal", strategy="uniform", subsample=None
-        )
+        binner = preprocessing.KBinsDiscretizer(self.bins, encode="ordinal", strategy="uniform", subsample=None)
         return {"edges": binner.fit(values).bin_edges_[0][1:-1].tolist()}
 
     def _apply(self, column: pd.Series[Any], rule: Rule) -> tuple[Any, Bools]:
@@ -148,8 +142,7 @@ class NominalCoder(ColumnStep):
         self.step = step
 
     def _check_settings(self) -> None:
-        if not isinstance(self.step, Real) or not 0 < self.step < math.inf:
-            raise SettingError(f"step is {self.step!r}. Give a positive number, such as 0.001 or 1.")
+        require_positive("step", self.step)
 
     def _learn(self, column: pd.Series[Any], attribute: Attribute) -> Rule | None:
         return {"labels": list(_label_counts(column, attribute))}

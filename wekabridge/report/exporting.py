@@ -63,9 +63,7 @@ def _chosen(run: RunOrPath, names: Iterable[str] | None) -> list[Table]:
 
 def _flat(table: Table) -> pd.DataFrame:
     """A list of names becomes a JSON array, since a name may itself hold a comma."""
-    return table.frame.map(
-        lambda cell: json.dumps(cell, ensure_ascii=False) if isinstance(cell, list) else cell
-    )
+    return table.frame.map(lambda cell: json.dumps(cell, ensure_ascii=False) if isinstance(cell, list) else cell)
 
 
 def _lines(text: pd.DataFrame) -> list[list[str]]:

@@ -59,9 +59,7 @@ def write_report(run: RunOrPath) -> Path:
 
 def _plots(run: Run, record: Record) -> dict[str, Markup]:
     classes = len(record.test.labels)
-    matrix = (
-        (HALF, 3.4) if classes <= MOST_CLASSES_IN_HALF else (FULL, plots.rows_height(min(classes, 30)) + 1.2)
-    )
+    matrix = (HALF, 3.4) if classes <= MOST_CLASSES_IN_HALF else (FULL, plots.rows_height(min(classes, 30)) + 1.2)
     by_feature = (FULL, plots.rows_height(min(len(record.features), plots.MOST_FEATURES)))
     possible = [
         ("Convergence", plots.plot_convergence, (HALF, 3.2), record.search),
@@ -71,11 +69,7 @@ def _plots(run: Run, record: Record) -> dict[str, Markup]:
         ("ROC", plots.plot_roc, (HALF, 3.4), record.test.roc),
         ("Frequency", plots.plot_frequency, by_feature, record.spreads),
     ]
-    return {
-        title: inline_svg(partial(plot, run), title, *size)
-        for title, plot, size, applies in possible
-        if applies
-    }
+    return {title: inline_svg(partial(plot, run), title, *size) for title, plot, size, applies in possible if applies}
 
 
 def _study_plots(run: Run, record: Record) -> list[Markup]:

@@ -79,9 +79,7 @@ class Comparison:
             text[figure] = [str(self.entry(*line, figure)) for line in lines]
             frame[figure] = pd.Series([self.mean(*line, figure) for line in lines], dtype=float)
             if has_spread:
-                frame[f"{figure} sd"] = pd.Series(
-                    [self.deviation(*line, figure) for line in lines], dtype=float
-                )
+                frame[f"{figure} sd"] = pd.Series([self.deviation(*line, figure) for line in lines], dtype=float)
         return Table(paper.title, frame, text.rename(columns={"row": ""}), paper.figures, paper.note)
 
 

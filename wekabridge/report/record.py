@@ -3,10 +3,10 @@
 import os
 from typing import Annotated, Any, Literal, Self, TypeAlias
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from wekabridge.errors import RunError
 from wekabridge.runs import Run, layout, open_run, schema
+from wekabridge.runs.opening import validated
 from wekabridge.runs.schema import Count
 
 PUBLISHED = "published"
@@ -207,9 +207,4 @@ def opened(run: RunOrPath) -> Run:
 
 def record_of(run: RunOrPath) -> Record:
     run = opened(run)
-    try:
-        return Record.model_validate(run.result)
-    except ValidationError as error:
-        first = error.errors()[0]
-        place = ".".join(map(str, first["loc"])) or "its top"
-        raise RunError(f"{run.path / layout.RESULT} is damaged at {place}: {first['msg']}.") from None
+    return validated(Record, run.result, run.path / layout.RESULT)

@@ -43,9 +43,7 @@ class Table:
             if groups[-1] and sum(widths[each] for each in (*groups[-1], name)) > room:
                 groups.append([])
             groups[-1].append(name)
-        return [
-            self.text.drop(columns=[name for name in self.numbers if name not in kept]) for kept in groups
-        ]
+        return [self.text.drop(columns=[name for name in self.numbers if name not in kept]) for kept in groups]
 
 
 def _words(value: Any) -> str:

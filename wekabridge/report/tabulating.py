@@ -33,9 +33,7 @@ def tables_of(record: Record) -> dict[str, Table]:
     if len(record.rankings) > 1 and len(found["rankings"].frame) > 1:
         found["agreement"] = _agreement(record)
     if record.stages:
-        stages = [
-            {"stage": name, "size": len(kept), "features": kept} for name, kept in record.stages.items()
-        ]
+        stages = [{"stage": name, "size": len(kept), "features": kept} for name, kept in record.stages.items()]
         found["stages"] = Table.of("What each stage kept", stages)
     if record.search:
         subsets = [subset.model_dump() for subset in record.search.best_by_size]

@@ -54,13 +54,9 @@ def require_usable(path: Path, *, resume: bool) -> None:
         raise RunError(f"{path} is a file. Give a new or empty folder for the run.")
     if (path / layout.REQUEST).exists():
         if not resume:
-            raise RunError(
-                f"{path} already holds a run. Give a new folder, or --resume to go on with that run."
-            )
+            raise RunError(f"{path} already holds a run. Give a new folder, or --resume to go on with that run.")
     elif others := [entry for entry in path.glob("*") if not _is_ours(entry)]:
-        raise RunError(
-            f"{path} holds something else, such as {min(others).name}. Give a new or empty folder."
-        )
+        raise RunError(f"{path} holds something else, such as {min(others).name}. Give a new or empty folder.")
 
 
 @contextlib.contextmanager
@@ -72,9 +68,7 @@ def claimed(path: Path, request: Mapping[str, Any], *, resume: bool) -> Iterator
     try:
         lock = filelock.FileLock(path / layout.LOCK).acquire(blocking=False)
     except filelock.Timeout:
-        raise RunError(
-            f"Another run is writing {path} right now. Wait for it, or give another folder."
-        ) from None
+        raise RunError(f"Another run is writing {path} right now. Wait for it, or give another folder.") from None
     folder, is_new = Folder(path), not (path / layout.REQUEST).exists()
     try:
         with lock:
@@ -102,16 +96,12 @@ def _require_same(path: Path, request: Mapping[str, Any]) -> None:
     for key, value in request.items():
         if started.get(key) != value:
             change = "other data" if key == "data" else f"{key} {started.get(key)!r}, not {value!r}"
-            raise RunError(
-                f"The run in {path} was started with {change}. Resume it as it was, or give a new folder."
-            )
+            raise RunError(f"The run in {path} was started with {change}. Resume it as it was, or give a new folder.")
 
 
 def _has_scores(path: Path) -> bool:
     """Whether any subset was scored: an archive's first line is its header, and a failure's score is nan."""
-    lines = (
-        line for file in (path / layout.ARCHIVES).glob("*") for line in file.read_bytes().splitlines()[1:]
-    )
+    lines = (line for file in (path / layout.ARCHIVES).glob("*") for line in file.read_bytes().splitlines()[1:])
     return any(b"nan" not in line for line in lines)
 
 

@@ -6,7 +6,7 @@ import json
 import os
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import pydantic
 
@@ -17,6 +17,8 @@ from wekabridge.runs.schema import ResultFile
 if TYPE_CHECKING:
     import pandas as pd
 
+Shape = TypeVar("Shape", bound=pydantic.BaseModel)
+
 
 @dataclass(frozen=True, repr=False)
 class Run:
@@ -26,7 +28,9 @@ class Run:
     result: dict[str, Any]
 
     def __repr__(self) -> str:
-        return f"<Run {str(self.path)!r}: {len(self.selected)} features, accuracy {self.result['test']['accuracy']:.4f}>"
+        return (
+            f"<Run {str(self.path)!r}: {len(self.selected)} features, accuracy {self.result['test']['accuracy']:.4f}>"
+        )
 
     @property
     def selected(self) -> list[str]:
@@ -47,9 +51,7 @@ class Run:
         if not (self.path / name).is_file():
             return "is missing"
         return (
-            None
-            if layout.checksum(self.path / name) == self.result["files"].get(name)
-            else "has changed since the run"
+            None if layout.checksum(self.path / name) == self.result["files"].get(name) else "has changed since the run"
         )
 
     def predict(self, frame: pd.DataFrame) -> pd.DataFrame:
@@ -88,14 +90,17 @@ def open_run(path: str | os.PathLike[str]) -> Run:
         raise RunError(
             f"{file} has format {version}, and this wekabridge reads up to {layout.FORMAT_VERSION}. Upgrade it."
         )
+    validated(ResultFile, result, file)
+    return Run(folder, result)
+
+
+def validated(shape: type[Shape], result: dict[str, Any], file: Path) -> Shape:
     try:
-        ResultFile.model_validate(result)
+        return shape.model_validate(result)
     except pydantic.ValidationError as error:
         first = error.errors()[0]
-        raise RunError(
-            f"{file} is damaged at {'.'.join(map(str, first['loc'])) or 'its top'}: {first['msg']}."
-        ) from None
-    return Run(folder, result)
+        place = ".".join(map(str, first["loc"])) or "its top"
+        raise RunError(f"{file} is damaged at {place}: {first['msg']}.") from None
 
 
 def read_json(path: Path) -> dict[str, Any]:

@@ -9,11 +9,11 @@ import numpy as np
 import pandas as pd
 
 from wekabridge.data import Dataset, Schema, as_labels, label_text, require_columns
+from wekabridge.datasets.stratified import stratified_sample
 from wekabridge.errors import DataError
 from wekabridge.evaluation.predictions import unseen_note
 from wekabridge.evaluation.target import Target
 from wekabridge.preprocessing import without_infinity
-from wekabridge.selection.sampling import stratified_sample
 
 if TYPE_CHECKING:
     from collections.abc import Collection
@@ -33,9 +33,7 @@ class Split(NamedTuple):
 
 def with_features(data: Dataset, names: Collection[str]) -> Dataset:
     """These features, in the table's order, and then the class."""
-    return replace(
-        data, frame=data.frame[[*(name for name in data.frame.columns if name in names), data.target]]
-    )
+    return replace(data, frame=data.frame[[*(name for name in data.frame.columns if name in names), data.target]])
 
 
 def usable(data: Dataset, features: Collection[str] | None = None) -> Dataset:
@@ -51,18 +49,14 @@ def usable(data: Dataset, features: Collection[str] | None = None) -> Dataset:
         kinds = {attribute.name: attribute.kind for attribute in data.schema if attribute.name != data.target}
         features = [name for name, kind in kinds.items() if kind in ("numeric", "nominal")]
         if others := [f"{name!r} ({kind})" for name, kind in kinds.items() if name not in features]:
-            data = noted(
-                data, f"Only numeric and nominal columns are features. Left out: {', '.join(others)}."
-            )
+            data = noted(data, f"Only numeric and nominal columns are features. Left out: {', '.join(others)}.")
         if not features:
             raise DataError(f"{data.relation} has no numeric or nominal column apart from its class.")
     require_columns(features, data.frame.columns)
     data = without_infinity(with_features(data, features))
     data.frame[data.target] = as_labels(data.y).cat.rename_categories(label_text)
     if unlabelled := int(data.y.isna().sum()):
-        data = noted(
-            data.take(np.flatnonzero(data.y.notna())), f"{unlabelled:,} rows have no class, and are left out."
-        )
+        data = noted(data.take(np.flatnonzero(data.y.notna())), f"{unlabelled:,} rows have no class, and are left out.")
     if data.frame.empty:
         raise DataError(f"{data.relation} has no rows with a class.")
     return data
@@ -86,24 +80,19 @@ def sampled(data: Dataset, size: int | None, seed: int, purpose: str) -> Dataset
     if not size or size >= len(data.frame):
         return data
     sample = data.take(stratified_sample(data.y, size, seed))
-    return noted(
-        sample, f"{purpose} a stratified sample of {len(sample.frame):,} of the {len(data.frame):,} rows."
-    )
+    return noted(sample, f"{purpose} a stratified sample of {len(sample.frame):,} of the {len(data.frame):,} rows.")
 
 
 def preprocessed(selector: Method, data: Dataset) -> Dataset:
     features = selector.preprocess(data.X)
     frame = features.assign(**{data.target: data.y.array})
-    return Dataset(
-        frame, data.target, relation=data.relation, notes=[*data.notes, *unseen_notes(data.frame, features)]
-    )
+    return Dataset(frame, data.target, relation=data.relation, notes=[*data.notes, *unseen_notes(data.frame, features)])
 
 
 def unseen_notes(raw: pd.DataFrame, prepared: pd.DataFrame) -> list[str]:
     """Count the cells that had a value and lost it."""
     counts = {
-        name: int((column.isna().to_numpy() & raw[name].notna().to_numpy()).sum())
-        for name, column in prepared.items()
+        name: int((column.isna().to_numpy() & raw[name].notna().to_numpy()).sum()) for name, column in prepared.items()
     }
     return [unseen_note(str(name), count) for name, count in counts.items() if count]
 
@@ -119,9 +108,7 @@ def with_one_header(train: Dataset, test: Dataset) -> Split:
         frame.assign(**{train.target: data.y.cat.set_categories(classes).array})
         for frame, data in ((train.X, train), (features, test))
     )
-    return Split(
-        replace(train, frame=next(frames)), replace(test, frame=next(frames), notes=[*test.notes, *notes])
-    )
+    return Split(replace(train, frame=next(frames)), replace(test, frame=next(frames), notes=[*test.notes, *notes]))
 
 
 def final_rows(selector: Method, split: Split, seed: int, train_rows: int | None = None) -> Split:

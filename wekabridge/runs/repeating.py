@@ -91,8 +91,6 @@ def _select_again(material: Material, task: Again) -> dict[str, Any]:
         split.train.y,
         checkpoint=material.folder.archive(task.name) if material.folder else None,
     )
-    rows = final_rows(selector, split, task.seed, material.settings.train_rows).with_features(
-        selector.selected_
-    )
+    rows = final_rows(selector, split, task.seed, material.settings.train_rows).with_features(selector.selected_)
     result = Evaluation(selector.learner_, *rows).run()
     return outcome_of(task.seed, selector.selected_, result.to_dict()) | {"notes": selector.notes_}

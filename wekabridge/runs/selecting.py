@@ -53,9 +53,7 @@ def select(
         split = material.split(settings.seed)
         notes = list(dict.fromkeys([*data.notes, *(test.notes if test else ())]))
         if test is None:
-            notes.append(
-                f"With no test file, a stratified third of the rows ({len(split.test.frame):,}) was held out."
-            )
+            notes.append(f"With no test file, a stratified third of the rows ({len(split.test.frame):,}) was held out.")
         observer.note(note for note in notes if note not in from_reading)
         observer.stage("Auditing")
         findings = audit(split.train, split.test)
@@ -71,9 +69,7 @@ def select(
             progress=progress,
         )
         observer.stage("Testing in Weka")
-        result = finish(
-            selector, split, folder, seed=settings.seed, n_jobs=n_jobs, train_rows=settings.train_rows
-        )
+        result = finish(selector, split, folder, seed=settings.seed, n_jobs=n_jobs, train_rows=settings.train_rows)
         observer.note(result["notes"])
         if settings.repeats > 1 or settings.outer_folds:
             result |= _spreads(Workers(material, n_jobs, client), result, folder, observer)
@@ -94,21 +90,15 @@ def select(
     return open_run(out)
 
 
-def _spreads(
-    workers: Workers[Material], first: dict[str, Any], folder: Folder, observer: Observer
-) -> dict[str, Any]:
+def _spreads(workers: Workers[Material], first: dict[str, Any], folder: Folder, observer: Observer) -> dict[str, Any]:
     settings, features, spreads = workers.shared.settings, list(first["features"]), {}
     if settings.repeats > 1:
         seeds = derived_seeds(settings.seed, settings.repeats)[1:]
         tasks = [Again(f"repeat-{number}", seed) for number, seed in enumerate(seeds, start=2)]
         others = outcomes(workers, tasks, folder, observer.stage("Repeating"))
-        spreads["repeats"] = summary(
-            [outcome_of(settings.seed, first["selected"], first["test"]), *others], features
-        )
+        spreads["repeats"] = summary([outcome_of(settings.seed, first["selected"], first["test"]), *others], features)
     if settings.outer_folds:
         folds = cross_validation_folds(workers.shared.data.y, settings.outer_folds, settings.seed)
         tasks = [Again(f"fold-{number}", settings.seed, fold) for number, fold in enumerate(folds, start=1)]
-        spreads["outer_folds"] = summary(
-            outcomes(workers, tasks, folder, observer.stage("Outer folds")), features
-        )
+        spreads["outer_folds"] = summary(outcomes(workers, tasks, folder, observer.stage("Outer folds")), features)
     return spreads

@@ -47,17 +47,13 @@ class Settings:
         if self.train_rows is not None:
             require_count("train_rows", self.train_rows, least=0)
         if unused := self._parameters().keys() - {field.name for field in fields(METHODS[self.method])}:
-            raise SettingError(
-                f"{self.method} has no search, so --{min(unused).replace('_', '-')} doesn't apply."
-            )
+            raise SettingError(f"{self.method} has no search, so --{min(unused).replace('_', '-')} doesn't apply.")
 
     def selector(self, seed: int, **execution: Any) -> Method:
         return METHODS[self.method](**self._parameters(), random_state=seed, **execution)
 
     def _parameters(self) -> dict[str, Any]:
-        given = {
-            name: value for name, value in vars(self).items() if value is not None and name not in _OF_THE_RUN
-        }
+        given = {name: value for name, value in vars(self).items() if value is not None and name not in _OF_THE_RUN}
         if self.search is not None:
             given["search"] = SEARCHES[self.search]()
         if self.search_rows == 0:

@@ -39,13 +39,9 @@ def _repeat(run: Run, evaluation: Evaluation) -> Verdict:
     except (SettingError, WekaError) as error:
         return Verdict(evaluation.name, False, str(error))
     if found != evaluation.confusion:
-        return Verdict(
-            evaluation.name, False, f"the run has {evaluation.confusion}, but plain Weka gives {found}"
-        )
+        return Verdict(evaluation.name, False, f"the run has {evaluation.confusion}, but plain Weka gives {found}")
     rows, right = sum(map(sum, found)), sum(row[at] for at, row in enumerate(found))
     # A row that Weka leaves unclassified is in no cell of the matrix, and lowers the accuracy.
     if evaluation.accuracy > right / max(rows, 1) and not math.isclose(evaluation.accuracy * rows, right):
-        return Verdict(
-            evaluation.name, False, f"the run's accuracy of {evaluation.accuracy} doesn't fit its matrix"
-        )
+        return Verdict(evaluation.name, False, f"the run's accuracy of {evaluation.accuracy} doesn't fit its matrix")
     return Verdict(evaluation.name, True, f"the same confusion matrix: {right:,} of {rows:,} rows right")

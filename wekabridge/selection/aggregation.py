@@ -113,9 +113,7 @@ def _ranks(rankings: Rankings) -> pd.DataFrame:
         if ranking.index.has_duplicates:
             raise DataError(f"{name!r} ranks {ranking.index[ranking.index.duplicated()][0]!r} twice.")
         if len(odd := features.symmetric_difference(ranking.index, sort=False)):
-            raise DataError(
-                f"Only one of {first_name!r} and {name!r} ranks {odd[0]!r}. They need the same features."
-            )
+            raise DataError(f"Only one of {first_name!r} and {name!r} ranks {odd[0]!r}. They need the same features.")
         if not ranking.is_monotonic_decreasing:
             raise DataError(
                 f"The scores of {name!r} don't fall from first to last, or some are missing. "

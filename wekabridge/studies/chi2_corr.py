@@ -2,11 +2,11 @@
 
 import numpy as np
 
+from wekabridge.datasets.stratified import stratified_sample
 from wekabridge.learners import SMO, Bagging
 from wekabridge.runs.preparing import hold_out, preprocessed, with_one_header
 from wekabridge.runs.trials import Evaluation
 from wekabridge.selection.methods import Chi2Corr
-from wekabridge.selection.sampling import stratified_sample
 from wekabridge.studies.figures import detection
 from wekabridge.studies.lab import Lab
 from wekabridge.studies.study import DESCRIBED, HELD_OUT, Study, Table
@@ -57,9 +57,7 @@ def recipe(lab: Lab) -> None:
     pool = lab.load("unsw-nb15", "all", keep=(LEAK,))
     is_worm = (pool.frame[LEAK] == "Worms").to_numpy()
     worms = np.random.default_rng(lab.seed).permutation(np.flatnonzero(is_worm))[:WORMS]
-    others = np.flatnonzero(~is_worm)[
-        stratified_sample(pool.frame[LEAK][~is_worm], ROWS - len(worms), lab.seed)
-    ]
+    others = np.flatnonzero(~is_worm)[stratified_sample(pool.frame[LEAK][~is_worm], ROWS - len(worms), lab.seed)]
     data = pool.take(np.sort(np.append(worms, others)))
     lab.notes.append(f"Drew {len(data.frame):,} rows, with {len(worms)} worms where the paper has {WORMS}.")
     leaky = hold_out(data, lab.seed)
@@ -78,9 +76,7 @@ def recipe(lab: Lab) -> None:
             subsets["Chi2-Corr less the leak"] = [name for name in selector.selected_ if name != LEAK]
         for table, base in ((SVMS, SMO()), (TREES, "J48")):
             bagged = Bagging(base, n_estimators=3)
-            planned = {
-                name: Evaluation(bagged, *rows.with_features(subset)) for name, subset in subsets.items()
-            }
+            planned = {name: Evaluation(bagged, *rows.with_features(subset)) for name, subset in subsets.items()}
             for name, result in lab.test(f"{table.name}, {source}", planned).items():
                 figures = detection(result, "normal") | {"features": len(subsets[name])}
                 if name in table.published:

@@ -8,9 +8,7 @@ import pandas as pd
 from wekabridge.data import Ints
 
 
-def draw_apart(
-    families: "pd.Series[str]", counts: Mapping[str, tuple[int, int]], seed: int
-) -> tuple[Ints, Ints]:
+def draw_apart(families: "pd.Series[str]", counts: Mapping[str, tuple[int, int]], seed: int) -> tuple[Ints, Ints]:
     """Positions for training and for testing, with each family's pair of counts. Training is served first."""
     shuffled = np.random.default_rng(seed).permutation(len(families))
     train, test = [], []

@@ -97,15 +97,11 @@ def _compare(lab: Lab, table: Table, source: str, split: Split, learner: Any) ->
         seconds[name] = time.perf_counter() - started
     hybrid = selectors["Hybrid"]
     ranked = list(hybrid.rankings_["mutual-information"].index)
-    subsets = {"MI": ranked[:BASELINE_SIZE]} | {
-        name: selector.selected_ for name, selector in selectors.items()
-    }
+    subsets = {"MI": ranked[:BASELINE_SIZE]} | {name: selector.selected_ for name, selector in selectors.items()}
     subsets["GA+MI"] = [name for name in ranked if name in subsets["GA+MI"]][:BASELINE_SIZE]
 
     rows = final_rows(hybrid, split, lab.seed)
-    planned = {
-        name: Evaluation(hybrid.learner_, *rows.with_features(subset)) for name, subset in subsets.items()
-    }
+    planned = {name: Evaluation(hybrid.learner_, *rows.with_features(subset)) for name, subset in subsets.items()}
     for name, result in lab.test(f"{table.name}, {source}", planned).items():
         extras = {"features": len(subsets[name]), "seconds": seconds[name] + result.train_seconds}
         lab.enter(table, name, source, detection(result, "Normal") | extras)

@@ -51,9 +51,7 @@ FAMILIES = Table(
 
 def recipe(lab: Lab) -> None:
     pool, families = (lab.load("nsl-kdd", "train", labels=labels) for labels in ("binary", "family"))
-    official, official_families = (
-        lab.load("nsl-kdd", "test", labels=labels) for labels in ("binary", "family")
-    )
+    official, official_families = (lab.load("nsl-kdd", "test", labels=labels) for labels in ("binary", "family"))
     train_rows, test_rows = draw_apart(families.y, COUNTS, lab.seed)
     train, test = pool.take(train_rows), pool.take(test_rows)
     lab.notes.append(
@@ -73,9 +71,7 @@ def recipe(lab: Lab) -> None:
 
 def _compare(lab: Lab, source: str, fitted: dict[str, GOAKNN], split: Split, families: Dataset) -> None:
     rows = with_one_header(*(preprocessed(fitted["GOA"], part) for part in split))
-    subsets = {"No selection": list(split.train.X.columns)} | {
-        name: each.selected_ for name, each in fitted.items()
-    }
+    subsets = {"No selection": list(split.train.X.columns)} | {name: each.selected_ for name, each in fitted.items()}
     by_search = {name: Evaluation(IBk(k=3), *rows.with_features(subset)) for name, subset in subsets.items()}
     others = {
         "SVM": SMO(),
@@ -83,9 +79,7 @@ def _compare(lab: Lab, source: str, fitted: dict[str, GOAKNN], split: Split, fam
         "Naive Bayes": WekaClassifier("NaiveBayes"),
     }
     learners = others | {f"k = {k}": IBk(k=k) for k in NEIGHBOURS[1:]}
-    by_learner = {
-        name: Evaluation(learner, *rows.with_features(subsets["GOA"])) for name, learner in learners.items()
-    }
+    by_learner = {name: Evaluation(learner, *rows.with_features(subsets["GOA"])) for name, learner in learners.items()}
     results = lab.test(source, by_search | by_learner)
     results["kNN"] = results["k = 3"] = results["GOA"]
 
@@ -103,9 +97,7 @@ def _compare(lab: Lab, source: str, fitted: dict[str, GOAKNN], split: Split, fam
         predictions = results[figure].predictions
         is_right = (predictions["actual"] == predictions["predicted"]).to_numpy()
         for family in FAMILIES.published:
-            lab.enter(
-                FAMILIES, family, source, {figure: is_right[families.y.isin(["Normal", family])].mean()}
-            )
+            lab.enter(FAMILIES, family, source, {figure: is_right[families.y.isin(["Normal", family])].mean()})
 
 
 STUDY = Study(

@@ -67,9 +67,7 @@ def recipe(lab: Lab) -> None:
     split = hold_out(data, lab.seed)
     selector, subsets = _select(lab, HELD_OUT, split.train)
     rows = final_rows(selector, split, lab.seed)
-    _compare(
-        lab, HELD_OUT, selector, {name: list(rows.with_features(subset)) for name, subset in subsets.items()}
-    )
+    _compare(lab, HELD_OUT, selector, {name: list(rows.with_features(subset)) for name, subset in subsets.items()})
     lab.conclude(selector, split)
 
 

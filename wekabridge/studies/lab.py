@@ -58,16 +58,13 @@ class Lab:
 
     def load(self, name: str, split: str, **options: Any) -> Dataset:
         data = usable(datasets.load(name, split, data_dir=self.data_dir, seed=self.seed, **options))
-        self.notes += data.notes
+        # The study itself says which labels and columns it uses.
+        self.notes += [note for note in data.notes if not note.startswith("Recognised ")]
         return data
 
-    def fit(
-        self, name: str, selector: Selector, data: Dataset, validation: Dataset | None = None
-    ) -> Selector:
+    def fit(self, name: str, selector: Selector, data: Dataset, validation: Dataset | None = None) -> Selector:
         """Select on `data`. With `validation`, a search scores its subsets on those rows."""
-        selector.set_params(
-            random_state=self.seed, preset=self.settings.preset, engine=self.engine, n_jobs=self.n_jobs
-        )
+        selector.set_params(random_state=self.seed, preset=self.settings.preset, engine=self.engine, n_jobs=self.n_jobs)
         if isinstance(selector, SearchingMethod) and self.settings.search_rows is not None:
             selector.set_params(search_rows=self.settings.search_rows or None)
         selector.fit(
@@ -82,16 +79,12 @@ class Lab:
         progress, results = self.observer.stage(f"Testing: {group}"), {}
         by_folds = any(evaluation.test is None for evaluation in rows.values())
         outer, inner = (1, self.n_jobs) if by_folds else (self.n_jobs, 1)
-        for (row, evaluation), result in zip(
-            rows.items(), Workers(inner, outer).map(_run, rows.values()), strict=True
-        ):
+        for (row, evaluation), result in zip(rows.items(), Workers(inner, outer).map(_run, rows.values()), strict=True):
             results[row] = result
             progress(len(results), len(rows))
             if self._is_first:
                 name = f"{group}: {row}"
-                self.evaluations.append(
-                    evaluation.export(name, result, self.folder, f"evaluations/{_slug(name)}/")
-                )
+                self.evaluations.append(evaluation.export(name, result, self.folder, f"evaluations/{_slug(name)}/"))
         return results
 
     def enter(self, table: Table, row: str, source: str, figures: Mapping[str, float]) -> None:

@@ -39,11 +39,7 @@ def reproduce(
     """Rebuild a paper's tables, once for each seed, beside its published figures."""
     require_choice("The study", settings.study, STUDIES)
     started, study = time.monotonic(), STUDIES[settings.study]
-    inputs = [
-        record
-        for name, split in study.datasets
-        for record in input_records(_files(name, split, data_dir), name)
-    ]
+    inputs = [record for name, split in study.datasets for record in input_records(_files(name, split, data_dir), name)]
     request = {"command": "reproduce", **asdict(settings), "data": [record["sha256"] for record in inputs]}
     # A network that is trained for a paper's number of epochs isn't meant to converge.
     with (

@@ -139,15 +139,11 @@ def _decimal_mark(column: TextColumn, readings: Readings, style: NumberStyle) ->
 
 
 def _dates(column: TextColumn, pattern: str | None) -> pd.DatetimeIndex:
-    texts = [
-        text.strip() * present for text, present in zip(column.texts, column.present.tolist(), strict=True)
-    ]
+    texts = [text.strip() * present for text, present in zip(column.texts, column.present.tolist(), strict=True)]
     try:
         found = date_readings(texts, pattern)
     except (ValueError, re.error) as error:
-        raise SettingError(
-            f"The date format {pattern!r} of column {column.name!r} is not valid: {error}"
-        ) from None
+        raise SettingError(f"The date format {pattern!r} of column {column.name!r} is not valid: {error}") from None
     if len(found) > 1:
         (first, dates), (_, others) = list(found.items())[:2]
         raise column.error(

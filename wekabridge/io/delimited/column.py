@@ -28,9 +28,7 @@ class TextColumn:
     @cached_property
     def is_declared_text(self) -> bool:
         """Whether the file marks this column as text, by quotes that it doesn't need."""
-        return bool(
-            self.quoted[self.present].all() and any(map(BARE_WORD.fullmatch, self.among(self.quoted)))
-        )
+        return bool(self.quoted[self.present].all() and any(map(BARE_WORD.fullmatch, self.among(self.quoted))))
 
     def where(self, test: Callable[[str], object]) -> Bools:
         return np.fromiter(map(bool, map(test, self.texts)), bool, len(self.texts))

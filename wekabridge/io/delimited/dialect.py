@@ -89,9 +89,7 @@ def _quoting(sample: str, delimiter: str) -> Dialect:
     if not openings or re.search(f'{border} *"', sample):
         return Dialect(delimiter)
     quotations = (WEKA_QUOTED.match(sample, start) for start in openings)
-    closed = all(
-        found and "\n" not in found[0] and re.match(border, sample[found.end()]) for found in quotations
-    )
+    closed = all(found and "\n" not in found[0] and re.match(border, sample[found.end()]) for found in quotations)
     return Dialect(delimiter, "'" if closed else '"')
 
 

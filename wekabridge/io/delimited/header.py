@@ -99,9 +99,7 @@ def _table_start(rows: list[Row], body: list[Row], numeric: list[int]) -> int:
         return is_comment(row) or (short and extent > 2 and _is_word(row.texts[0]))
 
     # Whatever stands above a full row of names is a title.
-    above = list(
-        takewhile(lambda row: is_comment(row) or _extent(row) < extent or len(row.cells) != width, rows)
-    )
+    above = list(takewhile(lambda row: is_comment(row) or _extent(row) < extent or len(row.cells) != width, rows))
     if len(above) < len(rows):
         full = rows[len(above)]
         names = _words_over_numbers(full, numeric) > len(numeric) / 2 if numeric else extent == 2

@@ -14,9 +14,9 @@ INFINITY = re.compile(r"([-+]?)(?:inf|infinity|∞)", re.IGNORECASE)
 MAY_BE_NUMBER = re.compile(r"[-+(0-9.,$€£¥₹∞iI]")
 ADDRESS = re.compile(r"(?:[01]?\d?\d|2[0-5]\d)(?:\.(?:[01]\d\d|2[0-5]\d)){3}")
 EXPONENT = r"(?:[eE][-+]?[0-9]{1,4})?"
-PLAIN = {
-    mark: re.compile(rf"[-+]?(?:[0-9]+(?:[{mark}][0-9]*)?|[{mark}][0-9]+){EXPONENT}") for mark in ".,"
-} | {"": re.compile(rf"[-+]?[0-9]+{EXPONENT}")}
+PLAIN = {mark: re.compile(rf"[-+]?(?:[0-9]+(?:[{mark}][0-9]*)?|[{mark}][0-9]+){EXPONENT}") for mark in ".,"} | {
+    "": re.compile(rf"[-+]?[0-9]+{EXPONENT}")
+}
 # Groups of three digits, or India's 12,34,567.
 GROUPED = {
     mark: re.compile(

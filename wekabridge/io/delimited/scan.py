@@ -70,9 +70,7 @@ def scan(
             plain[part.not_numbers] = False
             for at, (codes, spellings) in part.texts.items():
                 pool = pools[at]
-                coded[at].append(
-                    np.array([pool.setdefault(s, len(pool)) for s in spellings], np.int32)[codes]
-                )
+                coded[at].append(np.array([pool.setdefault(s, len(pool)) for s in spellings], np.int32)[codes])
             values.append(part.values if numbers else part.values[:0].copy())
             lines.append(part.lines)
             repeated_headers += part.repeated_headers
@@ -130,9 +128,7 @@ def _data_rows(block: Block, dialect: Dialect, top: Top) -> tuple[Block, int]:
         spans = block.starts[block.firsts], block.ends[block.firsts + block.counts - 1]
         repeats = wanted & spans_equal_to(block.text, *spans, np.frombuffer(top.header.spelling, np.uint8))
     wanted &= ~repeats
-    block = replace(
-        block, firsts=block.firsts[wanted], counts=block.counts[wanted], lines=block.lines[wanted]
-    )
+    block = replace(block, firsts=block.firsts[wanted], counts=block.counts[wanted], lines=block.lines[wanted])
     if (block.counts != len(top.first_row.cells)).any():
         _check_lengths(block, dialect, top)
     return block, int(repeats.sum())

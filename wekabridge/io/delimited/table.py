@@ -55,9 +55,7 @@ def read_table(opener: Opener, relation: str, options: Options) -> Dataset:
     if layout and top.header is None:
         names[: len(layout.columns)], notes = layout.columns[: len(names)], []
     if titles := [row for row in top.titles if not row.spelling.startswith(b"sep=")]:
-        notes.append(
-            f"Skipped the text above line {top.first_row.line}, which starts {titles[0].texts[0][:40]!r}."
-        )
+        notes.append(f"Skipped the text above line {top.first_row.line}, which starts {titles[0].texts[0][:40]!r}.")
     require_columns(options.types, names)
     types = {**(layout.types if layout else {}), **options.types}
 
@@ -70,9 +68,7 @@ def read_table(opener: Opener, relation: str, options: Options) -> Dataset:
     for at, name in enumerate(names):
         column = scanned.columns.pop(at)
         if isinstance(column, Texts):
-            columns[name] = typed_values(
-                TextColumn(name, column, scanned.lines, notes), types.get(name), style
-            )
+            columns[name] = typed_values(TextColumn(name, column, scanned.lines, notes), types.get(name), style)
         else:
             columns[name] = column
         if name not in types and isinstance(columns[name], np.ndarray):
@@ -85,9 +81,7 @@ def read_table(opener: Opener, relation: str, options: Options) -> Dataset:
     return Dataset(frame, options.target or "", relation=relation, notes=notes)
 
 
-def _scan_columns(
-    opener: Opener, dialect: Dialect, top: Top, style: NumberStyle, kinds: list[str | None]
-) -> Scan:
+def _scan_columns(opener: Opener, dialect: Dialect, top: Top, style: NumberStyle, kinds: list[str | None]) -> Scan:
     """Columns that start with plain numbers take the fast path, and a second pass if they don't go on so."""
 
     def starts_plain(at: int) -> bool:
@@ -110,9 +104,7 @@ def _drop_footer(scanned: Scan) -> list[str]:
         return []
 
     def is_empty(column: Any, row: int) -> bool:
-        return (
-            not column.cells[column.codes[row]].text if isinstance(column, Texts) else np.isnan(column[row])
-        )
+        return not column.cells[column.codes[row]].text if isinstance(column, Texts) else np.isnan(column[row])
 
     def sums_up(column: Any, row: int) -> bool:
         if isinstance(column, Texts):
@@ -137,9 +129,7 @@ def _drop_footer(scanned: Scan) -> list[str]:
     note = f"Skipped the rows from line {scanned.lines[end]} on: {remark!r} is not data."
     scanned.lines = scanned.lines[:end]
     for at, column in scanned.columns.items():
-        scanned.columns[at] = (
-            Texts(column.cells, column.codes[:end]) if isinstance(column, Texts) else column[:end]
-        )
+        scanned.columns[at] = Texts(column.cells, column.codes[:end]) if isinstance(column, Texts) else column[:end]
     return [note]
 
 

@@ -109,9 +109,7 @@ class Method(Selector, ABC):
         features = inputs.fit_features(self, X)
         labels = inputs.class_labels(y, features)
         if labels.nunique() < 2:
-            raise DataError(
-                f"There is only one class, {str(labels.dropna().iloc[0])!r}. Selection needs two or more."
-            )
+            raise DataError(f"There is only one class, {str(labels.dropna().iloc[0])!r}. Selection needs two or more.")
         self.learner_ = self._learner()
         self.budget_ = budget_for(self.learner_, self.preset)
         self.notes_: list[str] = []
@@ -120,13 +118,9 @@ class Method(Selector, ABC):
         prepared = self._fit_preprocessing(features, labels)
         if validation is not None:
             validation = (self.preprocess(validation[0]), validation[1])
-        job = Job(
-            prepared, labels.iloc[self.training_rows_], self._seed(), validation, client, checkpoint, progress
-        )
+        job = Job(prepared, labels.iloc[self.training_rows_], self._seed(), validation, client, checkpoint, progress)
         chosen = self._select(job)
-        self.notes_ += dict.fromkeys(
-            note for each in self.rankings_.values() for note in each.attrs.get("notes", ())
-        )
+        self.notes_ += dict.fromkeys(note for each in self.rankings_.values() for note in each.attrs.get("notes", ()))
         self.selected_ = [name for name in features.columns if name in chosen]
         self.support_ = features.columns.isin(self.selected_)
         return self
@@ -160,9 +154,7 @@ class Method(Selector, ABC):
     def _learner(self) -> Any:
         if self.learner is None:
             return self._default_learner()
-        return (
-            WekaClassifier(self.learner) if isinstance(self.learner, str) else clone(self.learner, safe=False)
-        )
+        return WekaClassifier(self.learner) if isinstance(self.learner, str) else clone(self.learner, safe=False)
 
     def _seed(self) -> int:
         if isinstance(self.random_state, Integral):

@@ -54,9 +54,7 @@ class Chi2Corr(Method):
         require_share("alpha", self.alpha)
         # The scaled bin numbers are evenly spaced, so cutting them into as many bins again changes nothing.
         self.chi_square_ = chi_square(job.X, job.y, bins=self.bins)
-        self.correlation_ = correlation_filter(
-            job.X, job.y, relevance=self.relevance, redundancy=self.redundancy
-        )
+        self.correlation_ = correlation_filter(job.X, job.y, relevance=self.relevance, redundancy=self.redundancy)
         for name, scores in (
             ("chi-square", self.chi_square_["statistic"]),
             ("correlation", self.correlation_["correlation"]),
@@ -70,7 +68,5 @@ class Chi2Corr(Method):
         both = intersection(correlated, dependent)
         self.stages_ = {"correlation": correlated, "chi-square": dependent, "intersection": both}
         if not both:
-            self.notes_.append(
-                "No feature passes both steps, so the one with the smallest p-value stands alone."
-            )
+            self.notes_.append("No feature passes both steps, so the one with the smallest p-value stands alone.")
         return both or [str(self.chi_square_["p_value"].idxmin())]

@@ -45,9 +45,7 @@ class GAMI(SearchingMethod):
         )
 
     def _default_search(self) -> Search:
-        return GA(
-            population=20, generations=10, tournament=2, crossover=0.9, mutation=0.01, crossover_kind="block"
-        )
+        return GA(population=20, generations=10, tournament=2, crossover=0.9, mutation=0.01, crossover_kind="block")
 
     def _steps(self) -> list[ColumnStep | str]:
         return [Imputer(), NominalCoder(step=1)]

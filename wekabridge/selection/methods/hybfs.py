@@ -61,11 +61,7 @@ class HybFS(SearchingMethod):
 
     def _default_learner(self) -> Any:
         require_choice("network", self.network, ("weka", "listed"))
-        return (
-            MultilayerPerceptron(hidden_layers=(64, 32), epochs=50)
-            if self.network == "weka"
-            else listed_network()
-        )
+        return MultilayerPerceptron(hidden_layers=(64, 32), epochs=50) if self.network == "weka" else listed_network()
 
     def _default_search(self) -> Search:
         return GA(population=50, generations=100, tournament=3, crossover=0.8, mutation=0.02, elite=1)

@@ -14,9 +14,9 @@ import pandas as pd
 
 from wekabridge.checks import require_count
 from wekabridge.data import Bools, Floats, Ints, require_columns
+from wekabridge.datasets.stratified import stratified_sample
 from wekabridge.errors import DataError, SettingError
 from wekabridge.selection.methods.base import Job, Method
-from wekabridge.selection.sampling import stratified_sample
 from wekabridge.selection.scoring import Metric, SubsetScorer
 from wekabridge.selection.search import Limits, Search, run_search
 
@@ -111,13 +111,9 @@ class SearchingMethod(Method):
         self.best_by_size_ = _best_by_size(
             reduce(np.stack(list(result.best_by_size["mask"]))), result.best_by_size["score"], names
         )
-        self.weka_score_ = (
-            float(make_scorer(engine="weka")(winner)[0]) if scorer.engine == "accelerated" else None
-        )
+        self.weka_score_ = float(make_scorer(engine="weka")(winner)[0]) if scorer.engine == "accelerated" else None
         if self.weka_score_ not in (None, result.score):
-            self._warn(
-                f"The accelerated twin scored the winner {result.score}, but Weka scores it {self.weka_score_}."
-            )
+            self._warn(f"The accelerated twin scored the winner {result.score}, but Weka scores it {self.weka_score_}.")
         return list(names[winner[0]])
 
     def _sample(self, job: Job) -> Ints:

@@ -141,9 +141,7 @@ class Contingency:
 
     def _information(self, column: Coded, features: Ints) -> Floats:
         """The mutual information of a column with each of these features."""
-        joint = self._workers.map(
-            lambda _, at: joint_entropy(column, self._columns[at], self._weights), features
-        )
+        joint = self._workers.map(lambda _, at: joint_entropy(column, self._columns[at], self._weights), features)
         shared: Floats = self._entropy[features] - (np.array(list(joint)) - entropy(column, self._weights))
         return shared.clip(0)
 
@@ -174,9 +172,7 @@ def _pearson(observed: Floats) -> tuple[float, int, float]:
 
 
 def _uncertainty(information: Floats, entropies: Floats) -> Floats:
-    uncertainty: Floats = np.divide(
-        2 * information, entropies, out=np.zeros(len(entropies)), where=entropies > 0
-    )
+    uncertainty: Floats = np.divide(2 * information, entropies, out=np.zeros(len(entropies)), where=entropies > 0)
     return uncertainty
 
 

@@ -55,9 +55,7 @@ def correlation_filter(X: Any, y: Any, relevance: float = 0.05, redundancy: floa
         else:
             twins[attribute.name] = twin
     rows = [(value, a.name in kept, twins.get(a.name)) for a, value in strength.items()]
-    return pd.DataFrame(
-        rows, pd.Index(problem.schema.names, name="feature"), ["correlation", "kept", "redundant_with"]
-    )
+    return pd.DataFrame(rows, pd.Index(problem.schema.names, name="feature"), ["correlation", "kept", "redundant_with"])
 
 
 def _prepared(attribute: Attribute, cells: Floats) -> Column:
@@ -86,9 +84,7 @@ def _explained(column: Column, given: Column) -> float:
     n_rows = len(column.codes)
     by_chance = (np.bincount(column.codes) ** 2).sum() / n_rows
     if isinstance(given, Coded):
-        pairs, counts = np.unique(
-            given.codes.astype(np.int64) * column.size + column.codes, return_counts=True
-        )
+        pairs, counts = np.unique(given.codes.astype(np.int64) * column.size + column.codes, return_counts=True)
         explained = (counts**2 / np.bincount(given.codes)[pairs // column.size]).sum() - by_chance
     else:
         explained = (np.bincount(column.codes, given) ** 2).sum()

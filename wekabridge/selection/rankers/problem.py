@@ -10,10 +10,10 @@ import pandas as pd
 
 from wekabridge.data import Attribute, Floats, Ints, Schema, Table, as_frame
 from wekabridge.data.columns import FREE_TEXT_DISTINCT_SHARE, FREE_TEXT_MIN_VALUES
+from wekabridge.datasets.stratified import stratified_sample
 from wekabridge.errors import DataError
 from wekabridge.evaluation.target import is_regression
 from wekabridge.learners.inputs import any_target, numeric_target, refuse_infinity, row_weights
-from wekabridge.selection.sampling import stratified_sample
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,16 +93,13 @@ class Problem:
         for attribute in self.schema:
             if attribute.kind in ("string", "relational"):
                 raise DataError(
-                    f"The {attribute.kind} column {attribute.name!r} can't be ranked. "
-                    "Drop it, or make it nominal."
+                    f"The {attribute.kind} column {attribute.name!r} can't be ranked. Drop it, or make it nominal."
                 )
 
     def ranking(self, scores: pd.Series[Any] | Floats, name: str) -> pd.Series[Any]:
         """Scores in column order as a ranking: best first, with ties in column order."""
         features = pd.Index(self.schema.names, name="feature")
-        ranking = pd.Series(np.asarray(scores), features, name=name).sort_values(
-            ascending=False, kind="stable"
-        )
+        ranking = pd.Series(np.asarray(scores), features, name=name).sort_values(ascending=False, kind="stable")
         ranking.attrs = {"notes": list(self.notes), "columns": self.schema.names}
         return ranking
 

@@ -90,9 +90,7 @@ class NeighboursEngine(TwinEngine[NeighboursTwin]):
                 pieces = even_pieces * math.ceil(len(test) / (QUERIES_PER_TASK * even_pieces))
                 step = math.ceil(len(test) / pieces)
                 for start in range(0, len(test), step):
-                    yield Task(
-                        split, slice(start, start + step), first, masks[first : first + SUBSETS_PER_WALK]
-                    )
+                    yield Task(split, slice(start, start + step), first, masks[first : first + SUBSETS_PER_WALK])
 
     def predict(self, task: Task) -> Ints:
         return self.twin(task.split).predict(task.masks, task.rows)
@@ -131,9 +129,7 @@ class WekaEngine(FittingEngine):
     scheme: str
 
     def _fit_and_predict(self, mask: Bools, train: Ints, test: Ints) -> Ints:
-        learn, query = (
-            to_java(self.splits.subtable(mask, rows), class_index=mask.sum()) for rows in (train, test)
-        )
+        learn, query = (to_java(self.splits.subtable(mask, rows), class_index=mask.sum()) for rows in (train, test))
         distributions = models.distributions(models.train(self.scheme, learn), query)
         return np.nan_to_num(likeliest(distributions), nan=-1).astype(np.int64)
 
@@ -158,9 +154,7 @@ def choose_engine(learner: Any, splits: Splits, *, twins: bool) -> Engine:
     elif hasattr(learner, "__sklearn_tags__") and is_classifier(learner):
         scheme = plain_scheme(learner)
     else:
-        raise SettingError(
-            f"The learner is {learner!r}. Give a classifier, such as wb.IBk(), or a Weka scheme."
-        )
+        raise SettingError(f"The learner is {learner!r}. Give a classifier, such as wb.IBk(), or a Weka scheme.")
     if scheme is None:
         return EstimatorEngine(splits, learner)
     if twins and _suits_twins(splits):

@@ -118,14 +118,10 @@ class SubsetScorer:
     def _checked(self, masks: ArrayLike) -> Bools:
         given, width = np.atleast_2d(masks), len(self.feature_names)
         if given.ndim != 2 or given.shape[1] != width:
-            raise SettingError(
-                f"The masks have shape {given.shape}. Give a row of {width} booleans for each subset."
-            )
+            raise SettingError(f"The masks have shape {given.shape}. Give a row of {width} booleans for each subset.")
         subsets = given.astype(bool)
         if (subsets != given).any():
-            raise SettingError(
-                "The masks hold more than True and False. Give booleans, not positions or names."
-            )
+            raise SettingError("The masks hold more than True and False. Give booleans, not positions or names.")
         if not (filled := subsets.any(axis=1)).all():
             raise SettingError(f"Mask {filled.argmin()} keeps no feature. A subset needs at least one.")
         return subsets

@@ -41,9 +41,7 @@ class Splits:
         if (infinite := np.isinf(table.values).any(axis=0)).any():
             name = schema.names[infinite.argmax()]
             raise DataError(f"Column {name!r} holds infinity. Make those cells missing (NaN), or finite.")
-        classes = np.where(labels.isna(), -1, np.nan_to_num(table.values[:, -1], nan=len(declared))).astype(
-            np.int64
-        )
+        classes = np.where(labels.isna(), -1, np.nan_to_num(table.values[:, -1], nan=len(declared))).astype(np.int64)
         return cls(table, declared, classes, pairs)
 
     @property
@@ -57,17 +55,13 @@ class Splits:
     def problem(self, split: int) -> Problem:
         train, test = self.pairs[split]
         train, values = train[self.classes[train] >= 0], self.table.values[:, :-1]
-        return Problem(
-            values[train], self.classes[train], values[test], self.features.label_counts, self.n_classes
-        )
+        return Problem(values[train], self.classes[train], values[test], self.features.label_counts, self.n_classes)
 
     def subtable(self, mask: Bools, rows: Ints) -> Table:
         """These rows of the masked features, and their class."""
         columns = np.flatnonzero(np.append(mask, True)).tolist()
         schema = Schema(tuple(self.table.schema.attributes[column] for column in columns))
-        pools = {
-            at: self.table.pools[column] for at, column in enumerate(columns) if column in self.table.pools
-        }
+        pools = {at: self.table.pools[column] for at, column in enumerate(columns) if column in self.table.pools}
         return Table(schema, self.table.values[np.ix_(rows, np.array(columns))], pools)
 
 

@@ -23,9 +23,7 @@ class Archive:
     `settings` is one line that describes the search; a file that was written under another is refused.
     """
 
-    def __init__(
-        self, score: Callable[[Bools], Floats], path: Path | None = None, settings: str = ""
-    ) -> None:
+    def __init__(self, score: Callable[[Bools], Floats], path: Path | None = None, settings: str = "") -> None:
         self._score = score
         self._path = path
         self._scores: dict[bytes, float] = {}
@@ -66,9 +64,7 @@ class Archive:
         for number, line in enumerate(lines, start=2):
             entry = _parse(line)
             if entry is None:
-                raise RunError(
-                    f"Line {number} of {path} is damaged. Delete that line to have its subset scored again."
-                )
+                raise RunError(f"Line {number} of {path} is damaged. Delete that line to have its subset scored again.")
             self._scores[entry[0]] = entry[1]
         if whole != text:
             os.truncate(path, len(whole))

@@ -83,9 +83,7 @@ class GA(Search):
         masks, fitness = yield space.sample(self.population, rng)
         pairs = (self._children + 1) // 2
         for _ in range(self.generations):
-            mothers, fathers = np.split(
-                masks[tournament_winners(fitness, 2 * pairs, self.tournament, rng)], 2
-            )
+            mothers, fathers = np.split(masks[tournament_winners(fitness, 2 * pairs, self.tournament, rng)], 2)
             changes = (mothers ^ fathers) & self._exchanged(pairs, space.n_features, rng)
             children = np.vstack([mothers ^ changes, fathers ^ changes])[: self._children]
             children, their_fitness = yield children ^ coin_flips(self.mutation, children.shape, rng)

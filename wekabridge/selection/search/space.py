@@ -98,9 +98,7 @@ class Limits:
                 f"min_features is {self.min_features}, but there are only {n_features} features to search."
             )
         if self.keep and self.keep[-1] >= n_features:
-            raise SettingError(
-                f"keep has position {self.keep[-1]}, but the positions run from 0 to {n_features - 1}."
-            )
+            raise SettingError(f"keep has position {self.keep[-1]}, but the positions run from 0 to {n_features - 1}.")
         kept = len(self.keep)
         largest = min(self.max_features or n_features, n_features)
         return Space(n_features - kept, max(0, self.min_features - kept), largest - kept)
