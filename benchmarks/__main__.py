@@ -1,4 +1,4 @@
-"""python -m benchmarks [TOPIC...] [--small]: each job done by us and by its peers, side by side, as a Markdown table."""
+"""python -m benchmarks [TOPIC...] [--small]: us beside our peers, as a Markdown table."""
 
 import argparse
 import importlib
@@ -16,7 +16,8 @@ def row(comparison):
     )
     same = {True: "yes", False: "NO", None: "-"}[comparison.same_answers]
     seconds = (f"{value:.3g}" for value in (comparison.our_seconds, comparison.peer_seconds))
-    return f"| {' | '.join([comparison.work, comparison.peer, *seconds, f'**{ratio:,.{0 if ratio >= 10 else 2}f}**', target, same])} |"
+    times = f"**{ratio:,.0f}**" if ratio >= 10 else f"**{ratio:.2f}**"
+    return f"| {' | '.join([comparison.work, comparison.peer, *seconds, times, target, same])} |"
 
 
 def main():

@@ -10,22 +10,23 @@ import numpy as np
 from benchmarks.measure import timed
 from benchmarks.tables import random_masks, sample
 from wekabridge.accelerated.backpropagation import Schedule, train_and_predict
-from wekabridge.accelerated.lanes import filled, store
+from wekabridge.accelerated.lanes import load, store
 from wekabridge.accelerated.neighbours import NeighboursTwin
 from wekabridge.accelerated.problem import Problem
 from wekabridge.accelerated.relieff import relieff_weights
 
-LANES = 28  # Seven 256-bit registers for each kind of operation hide their latency.
+LANES = 24  # Six 256-bit registers for each kind of operation hide their latency.
 ROUNDS = 100_000_000
 
 
 @numba.njit
 def spin(out):
-    sums = products = filled(out[0], LANES)
-    step = out[1]
+    sums, more_sums, step = load(out, 0, 16), load(out, 16, 8), out[0]
+    products, more_products = sums, more_sums
     for _ in range(ROUNDS):
-        sums, products = sums + step, products * step
+        sums, more_sums, products, more_products = sums + step, more_sums + step, products * step, more_products * step
     store(out, 0, sums + products)
+    store(out, 16, more_sums + more_products)
 
 
 def main():
@@ -43,7 +44,7 @@ def main():
             20 * 5000 * (6 * sum(weights) + 2 * sum(weights[1:])),
             lambda: train_and_predict(layers, Schedule(20, 0.3, 0.2, False), inputs, classes),
         ),
-        "ReliefF": (2 * 2 * 5000 * values.size, lambda: relieff_weights(values, numeric, classes, 2)),
+        "ReliefF, likewise": (2 * 2 * 5000 * values.size, lambda: relieff_weights(values, numeric, classes, 2)),
     }
     print(f"The limit: {peak / 1e9:.0f} billion operations a second.\n\n| Kernel | Share of the limit |\n|---|--:|")
     for name, (operations, function) in kernels.items():

@@ -83,6 +83,14 @@ def test_weights_costs_unlabelled_rows_and_a_class_that_never_occurs(flows, save
     assert_same(result, "weka.classifiers.bayes.NaiveBayes", "-t", saved(data), "-m", tmp_path / "flows.cost")
 
 
+def test_attribute_weights_reach_the_learner(flows, saved):
+    data, model = replace(flows, attribute_weights={"flag": 9.0, "duration": 0.1}), wb.WekaClassifier("NaiveBayes")
+    scheme, path = "weka.classifiers.bayes.NaiveBayes", saved(data)
+    assert_same(wb.cross_validate(model, data.X, data.y), scheme, "-t", path)
+    assert_same(wb.percentage_split(model, data), scheme, "-t", path, "-split-percentage", 66)
+    assert_same(held_out(model, data, data), scheme, "-t", path, "-T", path)
+
+
 def test_regression(flows, saved):
     data = replace(flows, frame=flows.frame[["flag", "src_bytes", "label", "duration"]], target="duration")
     result = wb.cross_validate(wb.WekaRegressor("REPTree"), data)

@@ -9,6 +9,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from wekabridge.accelerated.compiling import inlined
+from wekabridge.accelerated.lanes import aligned, if_less, load
 from wekabridge.data import Floats, Ints
 
 WIDTH = 16
@@ -23,17 +25,17 @@ class BoxTree(NamedTuple):
 
     tiles: Floats  # By tile, feature and lane.
     used_lanes: Ints  # For each node, a bit for each lane that holds a row or a child.
-    children: Ints  # By node and lane: the child node, or in a leaf the row's class.
+    children: Ints  # By node and lane: the child node, or in a leaf the row's tag.
     n_leaves: int
     root: int
     height: int
 
 
-def build_tree(rows: Floats, classes: Ints, scaled: NDArray[np.float32]) -> BoxTree:
+def build_tree(rows: Floats, tags: Ints, scaled: NDArray[np.float32]) -> BoxTree:
     """`scaled` is `rows` with numbers in [0, 1]. It only guides the grouping, which affects speed alone."""
     order = _grouped(scaled)
     lows = highs = tiled(rows[order])
-    tiles, used, children = [lows], [lane_bits(len(rows))], [tiled(classes[order])]
+    tiles, used, children = [lows], [lane_bits(len(rows))], [tiled(tags[order])]
     nodes = np.arange(len(lows))
     while len(nodes) > 1:
         lows, highs = tiled(lows.min(axis=2)), tiled(highs.max(axis=2))
@@ -41,7 +43,16 @@ def build_tree(rows: Floats, classes: Ints, scaled: NDArray[np.float32]) -> BoxT
         used.append(lane_bits(len(nodes)).repeat(2))
         children.append(tiled(nodes).repeat(2, axis=0))
         nodes = sum(map(len, tiles[:-1])) + 2 * np.arange(len(lows))
-    return BoxTree(_joined(tiles), _joined(used), _joined(children), len(tiles[0]), int(nodes[0]), len(tiles))
+    return BoxTree(aligned(np.concatenate(tiles)), _joined(used), _joined(children), len(tiles[0]), int(nodes[0]), len(tiles))
+
+
+@inlined
+def box_gaps(tiles: Floats, lows: int, to_highs: int, query: float) -> Any:
+    """How far a value is from each box in one feature, but at most 1. Where either is missing, that is 0."""
+    below, above = load(tiles, lows, WIDTH) - query, query - load(tiles, lows + to_highs, WIDTH)
+    gaps = if_less(above, below, below, above)
+    gaps = if_less(0.0, gaps, gaps, 0.0)
+    return if_less(gaps, 1.0, gaps, 1.0)
 
 
 def tiled(rows: NDArray[Any]) -> NDArray[Any]:

@@ -45,6 +45,12 @@ def aligned_zeros(*shape: int) -> Floats:
     return padded[start : start + size].reshape(shape)
 
 
+def aligned(values: Floats) -> Floats:
+    copy = aligned_zeros(*values.shape)
+    copy[...] = values
+    return copy
+
+
 def _lanes_among(*operands: Any) -> Lanes | None:
     return next((operand for operand in operands if isinstance(operand, Lanes)), None)
 

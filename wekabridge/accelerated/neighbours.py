@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wekabridge.accelerated.box_tree import WIDTH, BoxTree, build_tree
+from wekabridge.accelerated.box_tree import WIDTH, BoxTree, box_gaps, build_tree
 from wekabridge.accelerated.compiling import inlined, kernel
 from wekabridge.accelerated.lanes import (
     aligned_zeros,
@@ -159,14 +159,8 @@ def _square_rows(subsets: Subsets, scale: Scale, tile: int, squares: Floats) -> 
 
 @inlined
 def _square_boxes(subsets: Subsets, scale: Scale, tile: int, squares: Floats) -> None:
-    """Where the query or a row in the box is missing, the bound falls to 0."""
     for feature in subsets.features:
-        query, lows = scale.query[np.uint64(feature)], tile + feature * WIDTH
-        below = load(scale.tiles, lows, WIDTH) - query
-        above = query - load(scale.tiles, lows + squares.size, WIDTH)
-        gap = if_less(above, below, below, above)
-        gap = if_less(0.0, gap, gap, 0.0)
-        gap = if_less(gap, 1.0, gap, 1.0)
+        gap = box_gaps(scale.tiles, tile + feature * WIDTH, squares.size, scale.query[np.uint64(feature)])
         store(squares, feature * WIDTH, gap * gap)
 
 

@@ -2,10 +2,10 @@
 
 from wekabridge.data.columns import Bools, Floats, Ints, Kind, label_text, require_columns
 from wekabridge.data.dataset import Dataset
-from wekabridge.data.frames import as_frame, as_labels, is_sparse
+from wekabridge.data.frames import as_frame, as_labels, is_sparse, with_class
 from wekabridge.data.schema import Attribute, Schema, Table
 
 __all__ = [
     "Attribute", "Bools", "Dataset", "Floats", "Ints", "Kind", "Schema", "Table",
-    "as_frame", "as_labels", "is_sparse", "label_text", "require_columns",
+    "as_frame", "as_labels", "is_sparse", "label_text", "require_columns", "with_class",
 ]  # fmt: skip

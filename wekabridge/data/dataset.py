@@ -11,7 +11,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from wekabridge.data.columns import Floats, require_columns
-from wekabridge.data.frames import as_frame, is_sparse
+from wekabridge.data.frames import ATTRIBUTE_WEIGHTS, as_frame, is_sparse
 from wekabridge.data.liac import frame_of_liac
 from wekabridge.data.schema import Attribute, Schema, Table
 from wekabridge.errors import DataError
@@ -72,8 +72,11 @@ class Dataset:
 
     @property
     def X(self) -> pd.DataFrame:
-        """Every column but the class."""
-        return self.frame.drop(columns=self.target)
+        """Every column but the class. Any attribute weights go with it, in its `attrs`."""
+        features = self.frame.drop(columns=self.target)
+        if self.attribute_weights:
+            features.attrs[ATTRIBUTE_WEIGHTS] = dict(self.attribute_weights)
+        return features
 
     @property
     def y(self) -> pd.Series[Any]:

@@ -11,6 +11,8 @@ import pandas as pd
 from wekabridge.data.columns import distinct_values
 from wekabridge.errors import DataError
 
+ATTRIBUTE_WEIGHTS = "attribute_weights"  # The key, in a frame's attrs, of its columns' weights by name.
+
 
 def as_frame(X: Any) -> pd.DataFrame:
     """Features as a DataFrame with text for names; an array's columns become x0, x1 and so on."""
@@ -41,6 +43,13 @@ def as_labels(y: Any) -> pd.Series[Any]:
     if labels.dtype == object:
         distinct_values(labels)  # Refuses cells that can't be labels, naming the column.
     return labels.astype("category").rename("class" if labels.name is None else str(labels.name))
+
+
+def with_class(features: pd.DataFrame, target: pd.Series[Any]) -> pd.DataFrame:
+    """The features and then the class, with the features' attrs, which `concat` drops."""
+    frame = pd.concat([features, target], axis="columns")
+    frame.attrs = features.attrs
+    return frame
 
 
 def column_names(frame: pd.DataFrame) -> list[str]:

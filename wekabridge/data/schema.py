@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -11,7 +11,7 @@ import pandas as pd
 
 from wekabridge.data import columns
 from wekabridge.data.columns import Floats, Ints, Kind
-from wekabridge.data.frames import column_names, is_sparse, sparse_frame
+from wekabridge.data.frames import ATTRIBUTE_WEIGHTS, column_names, is_sparse, sparse_frame
 
 BLOCK_CELLS = 1 << 19
 # A bag is a plain DataFrame, so the weights of its rows, if it has any, travel in its `attrs`.
@@ -69,7 +69,8 @@ class Schema:
     @classmethod
     def of(cls, frame: pd.DataFrame) -> Schema:
         named = zip(column_names(frame), frame.items(), strict=True)
-        return cls(tuple(Attribute.of(name, column) for name, (_, column) in named))
+        attributes, weights = (Attribute.of(name, column) for name, (_, column) in named), frame.attrs.get(ATTRIBUTE_WEIGHTS, {})
+        return cls(tuple(replace(a, weight=weights[a.name]) if a.name in weights else a for a in attributes))
 
     @classmethod
     def from_dict(cls, saved: Mapping[str, Any]) -> Schema:

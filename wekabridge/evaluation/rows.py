@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from sklearn.utils import _safe_indexing
 
-from wekabridge.data import Dataset, Floats, Ints, Schema, Table, as_frame
+from wekabridge.data import Dataset, Floats, Ints, Schema, Table, as_frame, with_class
 from wekabridge.errors import DataError, SettingError
 from wekabridge.evaluation.target import as_quantities
 from wekabridge.learners import inputs
@@ -72,5 +72,5 @@ class Rows:
         """The rows as Weka stores them, with the class last."""
         features = as_frame(self.X).set_axis(self.y.index)
         inputs.refuse_infinity(features)
-        frame = pd.concat([features, self.y], axis="columns")
+        frame = with_class(features, self.y)
         return replace(Schema.of(frame).encode(frame, sparse=True), weights=self.weights)

@@ -15,7 +15,7 @@ from sklearn.utils.validation import check_is_fitted
 from wekabridge.bridge import models, schemes
 from wekabridge.bridge.catalogue import Role, short_name
 from wekabridge.bridge.transfer import header, to_java
-from wekabridge.data import Floats, Schema, Table
+from wekabridge.data import Floats, Schema, Table, with_class
 from wekabridge.errors import SettingError
 from wekabridge.io.atomic import replacing
 from wekabridge.learners import inputs
@@ -53,7 +53,7 @@ class WekaEstimator(BaseEstimator):
         self, features: pd.DataFrame, target: pd.Series[Any] | None = None, sample_weight: Any = None
     ) -> Any:
         """Set the header from these columns, and hand them to Java."""
-        frame = features if target is None else pd.concat([features, target], axis="columns")
+        frame = features if target is None else with_class(features, target)
         self.schema_ = Schema.of(frame)
         self.class_index_ = -1 if target is None else frame.shape[1] - 1
         return self._rows(features, target, sample_weight)
@@ -72,7 +72,7 @@ class WekaEstimator(BaseEstimator):
             return self.schema_.encode(features, sparse=True)
         known = pd.Series(np.nan, features.index) if target is None else target
         name = self.schema_.names[self.class_index_]
-        return self.schema_.encode(pd.concat([features, known.rename(name)], axis="columns"), sparse=True)
+        return self.schema_.encode(with_class(features, known.rename(name)), sparse=True)
 
     def _weights(self, sample_weight: Any, n_rows: int) -> Floats | None:
         weights = inputs.row_weights(sample_weight, n_rows)

@@ -38,8 +38,8 @@ def with_features(data: Dataset, names: Collection[str]) -> Dataset:
 
 def usable(data: Dataset, features: Collection[str] | None = None) -> Dataset:
     """The labelled rows, with numeric and nominal features only (or those given), and a note on each change."""
-    if (data.weights != 1).any():
-        raise DataError(f"{data.relation} has row weights, which these methods would ignore. Remove them.")
+    if (data.weights != 1).any() or data.attribute_weights:
+        raise DataError(f"{data.relation} has row or attribute weights, which these methods would ignore. Remove them.")
     if data.y.dtype.kind in "iuf":
         raise DataError(
             f"The class {data.target!r} is numeric, and selection needs labels. Name another column with --target, "

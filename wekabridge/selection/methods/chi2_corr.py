@@ -1,4 +1,4 @@
-"""A chi-square test and a correlation filter, for bagged SVMs (Hilool et al., 2021, doi:10.11591/ijeecs.v24.i2.pp1100-1106)."""
+"""A chi-square test and a correlation filter, for bagged SVMs (Hilool, Hashem and Jafer, 2021)."""
 
 from dataclasses import dataclass
 

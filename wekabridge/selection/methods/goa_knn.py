@@ -1,4 +1,4 @@
-"""Grasshopper optimisation around k nearest neighbours (Hosseiny et al., 2021, doi:10.18280/isi.260204)."""
+"""Grasshopper optimisation around k nearest neighbours (Hosseiny et al., 2021)."""
 
 from dataclasses import dataclass
 

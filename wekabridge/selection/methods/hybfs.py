@@ -1,4 +1,4 @@
-"""Three rankers, Borda's count and a genetic algorithm (Rathinam and Pichandi, 2026, doi:10.11591/ijai.v15.i5.pp4366-4380)."""
+"""Three rankers, Borda's count and a genetic algorithm (Rathinam and Pichandi, 2026)."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
