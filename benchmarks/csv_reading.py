@@ -1,7 +1,9 @@
 """Reading CSV beside plain `pandas.read_csv`. We may take 1.5 times as long, and must be exact."""
 
 import gzip
+import os
 import tempfile
+from contextlib import contextmanager
 from functools import partial
 from itertools import cycle, islice
 from pathlib import Path
@@ -26,12 +28,23 @@ def write_random_doubles(path, n_rows):
     wb.write(pd.DataFrame(np.random.default_rng(0).normal(size=(n_rows, 20))).add_prefix("x"), path)
 
 
+@contextmanager
+def one_core():
+    """Our reader uses several threads, and pandas' only one."""
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {min(cores)})
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, cores)
+
+
 def run(small: bool = False):
     tables = {
         "CIC-IDS2017 rows, repeated": write_cic_rows,
         "synthetic rows of 17-digit numbers": write_random_doubles,
     }
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory() as folder, one_core():
         path = Path(folder, "table.csv")
         for n_rows in (2_000,) if small else (25_000, 500_000):
             for kind, write in tables.items():

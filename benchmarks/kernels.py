@@ -12,8 +12,8 @@ from benchmarks.tables import random_masks, sample
 from wekabridge.accelerated.backpropagation import Schedule, train_and_predict
 from wekabridge.accelerated.lanes import load, store
 from wekabridge.accelerated.neighbours import NeighboursTwin
-from wekabridge.accelerated.problem import Problem
 from wekabridge.accelerated.relieff import relieff_weights
+from wekabridge.accelerated.split import EncodedSplit
 
 LANES = 24  # Six 256-bit registers for each kind of operation hide their latency.
 ROUNDS = 100_000_000
@@ -34,7 +34,7 @@ def main():
     X, y = sample("unsw-nb15", 5000)
     values, classes = np.ascontiguousarray(X), y.cat.codes.to_numpy(dtype=np.int64)
     numeric, masks = np.zeros(X.shape[1], dtype=np.int64), random_masks(30, X.shape[1])
-    twin = NeighboursTwin(Problem(values[:3000], classes[:3000], values[3000:], numeric, 2), k=3)
+    twin = NeighboursTwin(EncodedSplit(values[:3000], classes[:3000], values[3000:], numeric, 2), k=3)
     layers = [np.random.default_rng(0).uniform(-0.05, 0.05, shape) for shape in ((21, 64), (65, 32), (33, 2))]
     inputs, weights = np.ascontiguousarray(values[:, :20]), [layer.size for layer in layers]
     # Additions have only half of the units to run on, so each counts double where there is nothing else.

@@ -84,7 +84,8 @@ class RecordedGA(wb.search.GA):
 
 def genetic_smo(X, y, generations):
     """The peer scores the very subsets that our GA proposed, one after another, and pays for no GA of its own."""
-    fitted(wb.search.Random(20), wb.SMO(), X, y)  # Lets the JVM compile SMO before either side is timed.
+    # Lets the JVM finish compiling SMO, or the side that goes first would pay for that.
+    fitted(wb.search.Random(10 * generations), wb.SMO(), X, y, 2)
     ours, selector = timed(
         partial(fitted, RecordedGA(population=20, generations=generations), wb.SMO(), X, y, 2), repeats=1
     )

@@ -14,7 +14,7 @@ from wekabridge.accelerated.lanes import aligned, if_less, load
 from wekabridge.data import Floats, Ints
 
 WIDTH = 16
-SPREAD_PAIRS = 32  # The pairs of rows from which a group's widest feature is guessed.
+AXIS_SAMPLE = 64  # The rows from which a group's longest axis is guessed.
 
 
 class BoxTree(NamedTuple):
@@ -43,7 +43,9 @@ def build_tree(rows: Floats, tags: Ints, scaled: NDArray[np.float32]) -> BoxTree
         used.append(lane_bits(len(nodes)).repeat(2))
         children.append(tiled(nodes).repeat(2, axis=0))
         nodes = sum(map(len, tiles[:-1])) + 2 * np.arange(len(lows))
-    return BoxTree(aligned(np.concatenate(tiles)), _joined(used), _joined(children), len(tiles[0]), int(nodes[0]), len(tiles))
+    return BoxTree(
+        aligned(np.concatenate(tiles)), _joined(used), _joined(children), len(tiles[0]), int(nodes[0]), len(tiles)
+    )
 
 
 @inlined
@@ -71,18 +73,26 @@ def _joined(levels: list[NDArray[Any]]) -> NDArray[Any]:
 
 
 def _grouped(scaled: NDArray[np.float32]) -> Ints:
-    """Order rows by halving: sort each group by its widest feature, with group sizes that are powers of two."""
+    """Order rows by halving: sort each group along its longest axis, with group sizes that are powers of two."""
     count = len(scaled)
     order = np.arange(count)
     size = 1 << (count - 1).bit_length()
     while size > WIDTH:
-        starts = np.arange(0, count, size)[:, None]
-        lengths = np.minimum(size, count - starts)
-        pairs = min(SPREAD_PAIRS, size // 2)
-        sample = scaled[order[starts + np.arange(2 * pairs) * lengths // (2 * pairs)]]
-        # Any two labels differ by 1, as do the ends of a number's range.
-        spread = np.minimum(np.square(sample[:, :pairs] - sample[:, pairs:]), 1).sum(axis=1)
+        starts, taken = np.arange(0, count, size)[:, None], min(AXIS_SAMPLE, size // 2)
+        axes = _longest_axes(scaled[order[starts + np.arange(taken) * np.minimum(size, count - starts) // taken]])
         group = np.arange(count) // size
-        order = order[np.lexsort((scaled[order, spread.argmax(axis=1)[group]], group))]
+        along = np.einsum("rf,rf->r", scaled[order], axes[group])
+        order = order[np.argsort(group * (2.0 * np.ptp(along) + 1) + along)]
         size //= 2
     return order
+
+
+def _longest_axes(samples: NDArray[np.float32]) -> NDArray[np.float32]:
+    """Roughly each group's first principal component: two steps of power iteration from its furthest row."""
+    centred = samples - samples.mean(axis=1, keepdims=True)
+    furthest = np.einsum("grf,grf->gr", centred, centred).argmax(axis=1)
+    axes = centred[np.arange(len(centred)), furthest]
+    for _ in range(2):
+        axes = np.einsum("gr,grf->gf", np.einsum("grf,gf->gr", centred, axes), centred)
+        axes /= np.abs(axes).max(axis=1, keepdims=True) + np.finfo(np.float32).tiny
+    return np.asarray(axes, dtype=np.float32)

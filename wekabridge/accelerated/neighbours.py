@@ -20,7 +20,7 @@ from wekabridge.accelerated.lanes import (
     load,
     store,
 )
-from wekabridge.accelerated.problem import Problem
+from wekabridge.accelerated.split import EncodedSplit
 from wekabridge.data import Bools, Floats, Ints
 
 
@@ -62,15 +62,15 @@ class Nearest(NamedTuple):
 
 
 class NeighboursTwin:
-    """Predicts a problem's test rows for any subsets of its features."""
+    """Predicts a split's test rows for any subsets of its features."""
 
-    def __init__(self, problem: Problem, k: int) -> None:
-        self.k, self.test, self.n_classes = min(k, len(problem.train)), problem.test, problem.n_classes
-        self.is_numeric = problem.label_counts == 0
-        self.low = np.where(self.is_numeric, np.fmin.reduce(problem.train, initial=np.inf), 0)
-        self.high = np.where(self.is_numeric, np.fmax.reduce(problem.train, initial=-np.inf), 1)
-        scaled = (problem.train - self.low) / np.where(self.high > self.low, self.high - self.low, 1)
-        self.tree = build_tree(problem.train, problem.classes, np.fmax(scaled, -1, dtype=np.float32))
+    def __init__(self, split: EncodedSplit, k: int) -> None:
+        self.k, self.test, self.n_classes = min(k, len(split.train)), split.test, split.n_classes
+        self.is_numeric = split.label_counts == 0
+        self.low = np.where(self.is_numeric, np.fmin.reduce(split.train, initial=np.inf), 0)
+        self.high = np.where(self.is_numeric, np.fmax.reduce(split.train, initial=-np.inf), 1)
+        scaled = (split.train - self.low) / np.where(self.high > self.low, self.high - self.low, 1)
+        self.tree = build_tree(split.train, split.classes, np.fmax(scaled, -1, dtype=np.float32))
 
     def predict(self, masks: Bools, rows: slice = slice(None)) -> Ints:
         """Classes by subset and test row. A slice of rows gets what it would after all the rows before it."""

@@ -7,7 +7,7 @@ import numpy as np
 
 from wekabridge.accelerated.backpropagation import Schedule, train_and_predict
 from wekabridge.accelerated.java_random import JavaRandom
-from wekabridge.accelerated.problem import Problem
+from wekabridge.accelerated.split import EncodedSplit
 from wekabridge.data import Bools, Floats, Ints
 
 
@@ -25,17 +25,15 @@ class PerceptronSettings:
 
 
 class PerceptronTwin:
-    """Predicts a problem's test rows for any subset of its features."""
+    """Predicts a split's test rows for any subset of its features."""
 
-    def __init__(self, problem: Problem, settings: PerceptronSettings) -> None:
+    def __init__(self, split: EncodedSplit, settings: PerceptronSettings) -> None:
         self.settings = settings
-        self.n_classes = problem.n_classes
-        order = JavaRandom(settings.seed).shuffled(len(problem.train))
-        self.classes = problem.classes[order]
+        self.n_classes = split.n_classes
+        order = JavaRandom(settings.seed).shuffled(len(split.train))
+        self.classes = split.classes[order]
         # Coding and scaling go column by column, so every subset can share them.
-        coded, self.feature_of_input = _indicators(
-            np.vstack([problem.train[order], problem.test]), problem.label_counts
-        )
+        coded, self.feature_of_input = _indicators(np.vstack([split.train[order], split.test]), split.label_counts)
         self.inputs = _scaled(coded, coded[: len(order)])
         # An input that is always 0 adds nothing to any sum. Declared labels that never occur make many.
         self.is_live = np.asarray(self.inputs.any(axis=0))

@@ -1,9 +1,16 @@
 """Arguments and options that mean the same in every command."""
 
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
+
+
+class Engine(StrEnum):
+    auto = "auto"
+    weka = "weka"
+
 
 DataFiles = Annotated[list[Path], Argument(metavar="DATA...", help="One file, or several read as one table.")]
 TestFile = Annotated[Path | None, Option("--test", metavar="FILE", help="A file of test rows.")]
@@ -15,3 +22,6 @@ Scheduler = Annotated[
     str | None, Option("--scheduler", metavar="ADDRESS", help="Run on this Dask scheduler's workers.")
 ]
 Json = Annotated[bool, Option("--json", help="Print the result as JSON.")]
+EngineOption = Annotated[
+    Engine, Option("--engine", help="weka turns the accelerated twins off. The result is the same.")
+]

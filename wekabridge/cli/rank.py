@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
-from wekabridge.cli.options import DataFiles, Encoding, Jobs, Json, Seed, Target
+from wekabridge.cli.options import DataFiles, Encoding, Engine, EngineOption, Jobs, Json, Seed, Target
 from wekabridge.cli.output import print_json, print_notes, print_table
 from wekabridge.cli.tables import TaskOption, read_train_and_test
 from wekabridge.errors import SettingError
@@ -41,7 +41,6 @@ SampleRows = Annotated[
         help="Rank a stratified sample of this size. 'auto' samples only for slow steps; 'all' never.",
     ),
 ]
-Engine = Annotated[str, Option("--engine", metavar="NAME", help="'weka' turns the faster routes off.")]
 
 
 def rank(
@@ -52,7 +51,7 @@ def rank(
     top: Top = None,
     bins: Bins = None,
     sample: SampleRows = "auto",
-    engine: Engine = "auto",
+    engine: EngineOption = Engine.auto,
     encoding: Encoding = "utf-8",
     seed: Seed = 0,
     jobs: Jobs = -1,
@@ -74,7 +73,7 @@ def rank(
         data.X.drop(columns=unfit),
         data.y,
         method or (FOR_QUANTITIES if regression else FOR_LABELS),
-        engine=engine,
+        engine=engine.value,
         n_jobs=jobs,
         random_state=seed,
         sample=rows,

@@ -6,10 +6,8 @@ from typing import Annotated
 from typer import Argument, Option
 
 from wekabridge.cli.cluster import connected
-from wekabridge.cli.options import Jobs, Json, Scheduler, Seed
+from wekabridge.cli.options import Engine, EngineOption, Jobs, Json, Scheduler, Seed
 from wekabridge.cli.running import (
-    Engine,
-    EngineOption,
     Out,
     Preset,
     PresetOption,

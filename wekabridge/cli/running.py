@@ -20,16 +20,8 @@ class Preset(StrEnum):
     paper = "paper"
 
 
-class Engine(StrEnum):
-    auto = "auto"
-    weka = "weka"
-
-
 Out = Annotated[Path, Option("--out", metavar="RUN", help="A new or empty folder for the run.")]
 PresetOption = Annotated[Preset, Option("--preset", help="quick bounds the work; paper is the published setting.")]
-EngineOption = Annotated[
-    Engine, Option("--engine", help="weka turns the accelerated twins off. The result is the same.")
-]
 Resume = Annotated[bool, Option("--resume", help="Go on with an interrupted run in --out.")]
 Repeats = Annotated[int, Option("--repeats", metavar="N", min=1, help="Run with N seeds, and report the spread.")]
 SearchRows = Annotated[

@@ -6,10 +6,19 @@ from typing import Annotated
 from typer import Option
 
 from wekabridge.cli.cluster import connected
-from wekabridge.cli.options import DataFiles, Encoding, Jobs, Json, Scheduler, Seed, Target, TestFile
-from wekabridge.cli.running import (
+from wekabridge.cli.options import (
+    DataFiles,
+    Encoding,
     Engine,
     EngineOption,
+    Jobs,
+    Json,
+    Scheduler,
+    Seed,
+    Target,
+    TestFile,
+)
+from wekabridge.cli.running import (
     Out,
     Preset,
     PresetOption,

@@ -69,7 +69,10 @@ class Schema:
     @classmethod
     def of(cls, frame: pd.DataFrame) -> Schema:
         named = zip(column_names(frame), frame.items(), strict=True)
-        attributes, weights = (Attribute.of(name, column) for name, (_, column) in named), frame.attrs.get(ATTRIBUTE_WEIGHTS, {})
+        attributes, weights = (
+            (Attribute.of(name, column) for name, (_, column) in named),
+            frame.attrs.get(ATTRIBUTE_WEIGHTS, {}),
+        )
         return cls(tuple(replace(a, weight=weights[a.name]) if a.name in weights else a for a in attributes))
 
     @classmethod

@@ -65,9 +65,7 @@ def recipe(lab: Lab) -> None:
     pool = lab.load("unsw-nb15", "all", labels="family")
     pool.frame[pool.target] = pool.y.cat.set_categories(list(UNSW_COUNTS))
     unsw = Split(*map(pool.take, draw_apart(pool.y, UNSW_COUNTS, lab.seed)))
-    lab.notes.append(
-        f"Drew {len(unsw.train.frame):,} training and {len(unsw.test.frame):,} test rows of UNSW-NB15."
-    )
+    lab.notes.append(f"Drew {len(unsw.train.frame):,} training and {len(unsw.test.frame):,} test rows of UNSW-NB15.")
     pool = lab.load("kdd99", "train", labels="family", sample=sum(KDD_ROWS))
     kdd = hold_out(pool, lab.seed, KDD_ROWS[0])
 

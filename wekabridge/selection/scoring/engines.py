@@ -13,7 +13,7 @@ from sklearn.base import clone, is_classifier
 from wekabridge.accelerated.backpropagation import Schedule
 from wekabridge.accelerated.neighbours import NeighboursTwin
 from wekabridge.accelerated.perceptron import PerceptronSettings, PerceptronTwin
-from wekabridge.accelerated.problem import Problem
+from wekabridge.accelerated.split import EncodedSplit
 from wekabridge.bridge import models, schemes
 from wekabridge.bridge.transfer import to_java
 from wekabridge.data import Bools, Ints
@@ -66,12 +66,12 @@ class TwinEngine(Engine, Generic[Twin]):
     _twins: dict[int, Twin] = field(default_factory=dict, init=False)
 
     @abstractmethod
-    def _prepare(self, problem: Problem) -> Twin: ...
+    def _prepare(self, split: EncodedSplit) -> Twin: ...
 
     def twin(self, split: int) -> Twin:
         """Each worker prepares a split when it first meets it. Should two threads race, both make the same."""
         if split not in self._twins:
-            self._twins[split] = self._prepare(self.splits.problem(split))
+            self._twins[split] = self._prepare(self.splits.rows_of(split))
         return self._twins[split]
 
 
@@ -79,8 +79,8 @@ class TwinEngine(Engine, Generic[Twin]):
 class NeighboursEngine(TwinEngine[NeighboursTwin]):
     k: int
 
-    def _prepare(self, problem: Problem) -> NeighboursTwin:
-        return NeighboursTwin(problem, self.k)
+    def _prepare(self, split: EncodedSplit) -> NeighboursTwin:
+        return NeighboursTwin(split, self.k)
 
     def tasks(self, masks: Bools, workers: int) -> Iterator[Task]:
         """Subsets share their work, so it is the rows that are divided between workers."""
@@ -100,8 +100,8 @@ class NeighboursEngine(TwinEngine[NeighboursTwin]):
 class PerceptronEngine(TwinEngine[PerceptronTwin]):
     settings: PerceptronSettings
 
-    def _prepare(self, problem: Problem) -> PerceptronTwin:
-        return PerceptronTwin(problem, self.settings)
+    def _prepare(self, split: EncodedSplit) -> PerceptronTwin:
+        return PerceptronTwin(split, self.settings)
 
     def predict(self, task: Task) -> Ints:
         return self.twin(task.split).predict(task.masks)

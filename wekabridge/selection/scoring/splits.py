@@ -6,7 +6,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from wekabridge.accelerated.problem import Problem
+from wekabridge.accelerated.split import EncodedSplit
 from wekabridge.data import Attribute, Bools, Ints, Schema, Table, as_frame, as_labels, require_columns
 from wekabridge.errors import DataError
 from wekabridge.evaluation.folds import cross_validation_folds
@@ -52,10 +52,12 @@ class Splits:
     def n_classes(self) -> int:
         return len(self.labels)
 
-    def problem(self, split: int) -> Problem:
+    def rows_of(self, split: int) -> EncodedSplit:
         train, test = self.pairs[split]
         train, values = train[self.classes[train] >= 0], self.table.values[:, :-1]
-        return Problem(values[train], self.classes[train], values[test], self.features.label_counts, self.n_classes)
+        return EncodedSplit(
+            values[train], self.classes[train], values[test], self.features.label_counts, self.n_classes
+        )
 
     def subtable(self, mask: Bools, rows: Ints) -> Table:
         """These rows of the masked features, and their class."""

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from wekabridge.data import Floats, Ints
 
 
-class Problem(NamedTuple):
+class EncodedSplit(NamedTuple):
     """Training and test rows in Weka's encoding, each in the order in which Weka would see them."""
 
     train: Floats
