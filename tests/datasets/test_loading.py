@@ -42,7 +42,7 @@ def test_a_sample_by_total_is_stratified_and_seeded(folder):
     first, again, other = (
         wb.datasets.load("nsl-kdd", labels="family", data_dir=folder, sample=20, seed=seed) for seed in (1, 1, 2)
     )
-    assert counts(first) == {"Normal": 12, "DoS": 6, "Probe": 1, "U2R": 1}
+    assert counts(first) == {"Normal": 11, "DoS": 6, "Probe": 2, "U2R": 1}
     assert first.frame.index.tolist() == first.frame["duration"].tolist() == again.frame.index.tolist()
     assert first.frame.index.tolist() != other.frame.index.tolist()
 

@@ -94,7 +94,7 @@ def test_a_test_file_is_matched_by_name_and_its_novelties_are_counted(cli, flows
     ("options", "message"),
     [
         (("--folds", 5, "--split", 50), "only one"),
-        (("--folds", 0), "2 or more"),
+        (("--folds", 0), "at least 2"),
         (("--split", 0), "split is 0"),
         (("--keep-order",), "only to --split"),
         (("--save", "flows.csv"), "--force"),

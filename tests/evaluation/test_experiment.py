@@ -133,7 +133,7 @@ def test_mistakes_are_named(results, flows):
         (lambda: results.compare(baseline="J48"), "'bayes'"),
         (lambda: results.compare(significance=5), "between 0 and 1"),
         (lambda: wb.Experiment([], flows), "at least one scheme"),
-        (lambda: wb.Experiment("J48", flows, runs=0), "1 or more"),
+        (lambda: wb.Experiment("J48", flows, runs=0), "at least 1"),
         (lambda: wb.Experiment([wb.IBk(), wb.WekaRegressor()], flows), "either"),
         (lambda: wb.Experiment(["J48", "J48 -M 2"], flows).run(), "repeats"),
         (lambda: wb.Experiment("J48", {"tiny": flows.take(range(5))}).run(), "tiny: 10 folds"),

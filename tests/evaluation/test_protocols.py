@@ -188,7 +188,7 @@ def test_a_result_with_undefined_figures_goes_to_json_and_pickles(flows):
     [
         ({"model": "J48"}, "WekaClassifier"),
         ({"model": MinMaxScaler()}, "not a classifier"),
-        ({"folds": 1}, "2 or more"),
+        ({"folds": 1}, "at least 2"),
         ({"folds": 151}, "there are 150"),
         ({"seed": None}, "seed is None"),
         ({"y": [0, 1]}, "150 rows but y has 2"),
