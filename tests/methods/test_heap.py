@@ -1,0 +1,25 @@
+import gc
+
+import pytest
+
+import wekabridge as wb
+from tests.accelerated.tables import random_masks
+from wekabridge.bridge import backend
+from wekabridge.datasets import synthetic_flows
+
+
+def megabytes_in_use():
+    gc.collect()
+    runtime = backend.java_class("java.lang.Runtime").getRuntime()
+    runtime.gc()
+    return (runtime.totalMemory() - runtime.freeMemory()) / 2**20
+
+
+@pytest.mark.slow
+def test_a_long_search_leaves_nothing_in_the_jvm():
+    data = synthetic_flows(2000, seed=0)
+    scorer = wb.SubsetScorer("ZeroR", data.X, data.y, folds=2, n_jobs=2)
+    scorer(random_masks(20, 18))
+    before = megabytes_in_use()
+    scorer(random_masks(600, 18, seed=1))  # Over 300 MB of rows cross the bridge.
+    assert megabytes_in_use() < before + 20
