@@ -250,3 +250,13 @@ def test_any_text_gives_a_table_or_our_error(tmp_path_factory, text):
         assert wb.read(path).frame.columns.is_unique
     except wb.DataError as error:
         assert "any.csv" in str(error)  # noqa: PT017
+
+
+@pytest.mark.parametrize("delimiter", ";\t|")
+@pytest.mark.parametrize("name", ["depth", "depth, m"])
+def test_decimal_commas_in_a_long_wide_table_are_not_its_delimiter(read_text, delimiter, name):
+    names = [name, *"abcdefgh"]
+    lines = [names, *([f"{row},5", *[str(row % 7)] * 8] for row in range(150))]
+    frame = read_text("".join(delimiter.join(line) + "\n" for line in lines)).frame
+    assert list(frame.columns) == names
+    assert frame[name].tolist() == [row + 0.5 for row in range(150)]

@@ -1,6 +1,7 @@
 """What a file's first rows tell of its delimiter, quotes and decimal mark."""
 
 import io
+import math
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -26,10 +27,10 @@ WEKA_QUOTED = re.compile(r"'(?:[^'\\]|\\.|'')*'")
 
 def first_rows(opener: Opener, dialect: Dialect) -> list[Row]:
     with opener() as file:
-        return list(_first_rows(file, dialect))
+        return list(_first_rows(file, dialect, FIRST_CELLS))
 
 
-def _first_rows(file: TextIO, dialect: Dialect) -> Iterator[Row]:
+def _first_rows(file: TextIO, dialect: Dialect, enough_cells: float) -> Iterator[Row]:
     n_rows = n_cells = 0
     for cut in blocks(file, dialect):
         block = cut()
@@ -39,7 +40,7 @@ def _first_rows(file: TextIO, dialect: Dialect) -> Iterator[Row]:
             yield (row := block.row(position, dialect))
             filled = sum(map(bool, row.texts))
             n_rows, n_cells = n_rows + 1, n_cells + filled
-            if n_rows >= FIRST_ROWS or n_cells > max(FIRST_CELLS, FEWEST_ROWS * filled):
+            if n_rows >= FIRST_ROWS or n_cells > max(enough_cells, FEWEST_ROWS * filled):
                 return
 
 
@@ -96,7 +97,8 @@ def _quoting(sample: str, delimiter: str) -> Dialect:
 def _sample_rows(sample: str, dialect: Dialect) -> list[Row]:
     rows: list[Row] = []
     with suppress(DataError):  # The wrong delimiter breaks quotations, and so does the sample's end.
-        rows.extend(_first_rows(io.StringIO(sample), dialect))
+        # A cap on cells would give the most rows, and so the win, to the delimiter that splits them least.
+        rows.extend(_first_rows(io.StringIO(sample), dialect, math.inf))
     return rows
 
 
