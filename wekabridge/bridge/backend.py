@@ -8,6 +8,7 @@ import functools
 import importlib.metadata
 import os
 import sys
+import threading
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
@@ -18,6 +19,18 @@ from numpy.typing import NDArray
 HELPER_JAR = Path(__file__).with_name("wekabridge.jar")
 
 
+class _Attachment:
+    """Lives in a thread's local storage, and so detaches that thread from the JVM as it ends."""
+
+    def __init__(self) -> None:
+        self._owner = os.getpid(), threading.get_ident()
+
+    def __del__(self) -> None:
+        # A fork or Python's shutdown clears this storage too, but from another thread.
+        if not sys.is_finalizing() and self._owner == (os.getpid(), threading.get_ident()) and is_running():
+            detach()
+
+
 class _JPype:
     name = "JPype"
 
@@ -26,6 +39,7 @@ class _JPype:
         import jpype.config
 
         self._jpype = jpype
+        self._attached = threading.local()
         self.exception: type[Exception] = jpype.JException
         self.java_class = jpype.JClass
 
@@ -46,6 +60,12 @@ class _JPype:
 
     def adopt(self) -> None:
         self._jpype.addClassPath(HELPER_JAR)
+
+    def attach(self) -> None:
+        """JPype frees a Java object only if the thread that drops it is attached, and else leaks it."""
+        if not hasattr(self._attached, "until_exit"):
+            self.java_class("java.lang.Thread").attachAsDaemon()
+            self._attached.until_exit = _Attachment()
 
     def detach(self) -> None:
         self.java_class("java.lang.Thread").detach()
@@ -123,6 +143,9 @@ class _Javabridge:
         loader = self._library.static_call("java/lang/ClassLoader", "getSystemClassLoader", "()Ljava/lang/ClassLoader;")
         self._library.call(loader, "appendToClassPathForInstrumentation", "(Ljava/lang/String;)V", str(HELPER_JAR))
         self._library.detach()
+
+    def attach(self) -> None:
+        """javabridge frees Java objects on any thread."""
 
     def detach(self) -> None:
         self._library.detach()
@@ -215,6 +238,11 @@ def start(java_home: Path, class_path: Sequence[Path], options: Sequence[str]) -
 def adopt() -> None:
     """Add the helper jar to a JVM that someone else started."""
     _bridge.adopt()
+
+
+def attach() -> None:
+    """Let the calling thread hold Java objects."""
+    _bridge.attach()
 
 
 def detach() -> None:

@@ -78,7 +78,9 @@ def java_call(function: Callable[P, T]) -> Callable[P, T]:
             except backend.JavaException as error:
                 raise _translated(error) from None
 
-        return calls.interruptibly(run)
+        result = calls.interruptibly(run)
+        backend.attach()
+        return result
 
     return call
 

@@ -4,11 +4,12 @@ import uuid
 import weakref
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
+from functools import cache, partial
 from numbers import Integral
 from typing import Any, Generic, TypeVar
 
 import joblib
+from threadpoolctl import ThreadpoolController
 
 from wekabridge.bridge.calls import CancelScope
 from wekabridge.errors import SettingError
@@ -24,6 +25,11 @@ def thread_count(n_jobs: int | None) -> int:
         raise SettingError(f"The number of jobs is {n_jobs!r}. Give a positive whole number, or -1 for all cores.")
     count = int(n_jobs or 1)
     return count if count > 0 else max(1, int(joblib.cpu_count()) + 1 + count)
+
+
+@cache
+def _native_pools() -> Any:
+    return ThreadpoolController()
 
 
 class Workers(Generic[Shared]):
@@ -59,7 +65,9 @@ class Workers(Generic[Shared]):
             scope = CancelScope()
             pool = ThreadPoolExecutor(self.threads, initializer=scope.enter)
             try:
-                yield from pool.map(partial(function, self.shared), tasks)
+                # Were each of our threads to start BLAS threads too, they would spin waiting for each other.
+                with _native_pools().limit(limits=1, user_api="blas"):
+                    yield from pool.map(partial(function, self.shared), tasks)
             finally:
                 # After Ctrl-C or an error, nobody wants the tasks that are left.
                 pool.shutdown(wait=False, cancel_futures=True)
