@@ -146,3 +146,8 @@ def test_the_command_explains_a_scheme(cli):
 def test_the_command_refuses_what_weka_lacks(cli, arguments):
     result = cli("schemes", *arguments)
     assert (result.returncode, result.stdout) == (2, "")
+
+
+@pytest.mark.parametrize("heading", ["Scheme:", "Scheme:       "])
+def test_the_scheme_line_of_the_explorers_output_can_be_pasted(heading):
+    assert full(f"{heading}weka.classifiers.trees.J48 -C 0.1 -M 2\n") == "weka.classifiers.trees.J48 -C 0.1 -M 2"

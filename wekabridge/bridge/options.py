@@ -32,7 +32,8 @@ class CommandLine:
 
     @classmethod
     def parse(cls, scheme: str) -> CommandLine:
-        words = _split(scheme)
+        # The Explorer's output, from which papers quote, has this heading on the scheme's line.
+        words = _split(scheme.strip().removeprefix("Scheme:"))
         if words.count("--") > MAX_NESTING:
             raise SettingError(f"The scheme nests more than {MAX_NESTING} others, one inside the next.")
         if not words:
