@@ -110,3 +110,8 @@ def test_a_schema_survives_json():
 def test_weights_must_fit_the_rows(weights):
     with pytest.raises(wb.DataError, match="weight"):
         wb.Dataset(pd.DataFrame({"n": [1, 2]}), weights=weights)
+
+
+def test_an_absent_column_is_matched_with_its_name_in_capitals():
+    with pytest.raises(wb.DataError, match=r"no column 'depth'\. Did you mean 'DEPTH'"):
+        wb.Dataset(pd.DataFrame({"DEPTH": [1.5], "soil": ["sand"]}), "depth")

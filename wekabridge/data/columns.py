@@ -46,8 +46,9 @@ def require_columns(wanted: Iterable[str], present: Iterable[str]) -> None:
     known = dict.fromkeys(present)
     for name in wanted:
         if name not in known:
-            near = difflib.get_close_matches(str(name), list(map(str, known)), n=1)
-            hint = f" Did you mean {near[0]!r}?" if near else ""
+            spellings = {str(other).casefold(): str(other) for other in known}
+            near = difflib.get_close_matches(str(name).casefold(), list(spellings), n=1)
+            hint = f" Did you mean {spellings[near[0]]!r}?" if near else ""
             raise DataError(f"There is no column {name!r}.{hint}")
 
 

@@ -29,7 +29,10 @@ def as_frame(X: Any) -> pd.DataFrame:
         if array.dtype.names:
             return pd.DataFrame(array)
         if array.ndim not in (1, 2):
-            raise DataError(f"A table has rows and columns, but this one has {array.ndim} dimensions.")
+            raise DataError(
+                f"A table has rows and columns, but this {type(X).__name__} has {array.ndim} dimensions. "
+                "Give a DataFrame, such as a Dataset's X, or an array of rows."
+            )
         frame = pd.DataFrame(array).infer_objects()
     frame.columns = pd.Index([f"x{position}" for position in range(frame.shape[1])])
     return frame
