@@ -260,3 +260,10 @@ def test_decimal_commas_in_a_long_wide_table_are_not_its_delimiter(read_text, de
     frame = read_text("".join(delimiter.join(line) + "\n" for line in lines)).frame
     assert list(frame.columns) == names
     assert frame[name].tolist() == [row + 0.5 for row in range(150)]
+
+
+def test_files_need_not_agree_on_a_column_that_is_not_needed(tmp_path):
+    paths = [tmp_path / "a.csv", tmp_path / "b.csv"]
+    paths[0].write_text("price,depth\n1.5,1\n2.5,2\n")
+    paths[1].write_text("price,depth\n$3.5,3\nfree,4\n")
+    assert wb.read(paths, needed=lambda name: name == "depth").y.tolist() == [1, 2, 3, 4]

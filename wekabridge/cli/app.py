@@ -18,6 +18,7 @@ app = typer.Typer(
     help="Weka 3.9 from Python: Weka's own answers, many times faster, never silently wrong.",
     no_args_is_help=True,
     add_completion=False,
+    context_settings={"help_option_names": ["--help", "-h"]},
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )

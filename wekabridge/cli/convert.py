@@ -33,7 +33,7 @@ Raw = Annotated[bool, Option("--raw", help="Keep every column and label of a pub
 
 
 def convert(
-    data: Annotated[list[Path], Argument(metavar="DATA...", help="The files to convert.")],
+    data: Annotated[list[Path], Argument(metavar="DATA", help="The files to convert.")],
     out: Annotated[
         Path | None,
         Option(

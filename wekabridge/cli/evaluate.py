@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from typer import Option
 
 from wekabridge.cli.cluster import connected
-from wekabridge.cli.options import DataFiles, Encoding, Jobs, Json, Scheduler, Seed, Target, TestFile
+from wekabridge.cli.options import DataFiles, Drop, Encoding, Jobs, Json, Scheduler, Seed, Target, TestFile
 from wekabridge.cli.output import print_json, print_notes, print_table
 from wekabridge.cli.saving import Force, require_free, require_free_table
 from wekabridge.cli.tables import TaskOption, read_train_and_test
@@ -51,6 +51,7 @@ def evaluate(
     keep_order: KeepOrder = False,
     target: Target = None,
     task: TaskOption = None,
+    drop: Drop = None,
     costs: Costs = None,
     positive: Positive = None,
     normal: Normal = None,
@@ -83,7 +84,7 @@ def evaluate(
     from wekabridge.learners import WekaClassifier, WekaRegressor
     from wekabridge.learners.inputs import UnseenCategoryWarning
 
-    data, held_out = read_train_and_test(files, test, target, task, encoding)
+    data, held_out = read_train_and_test(files, test, target, task, encoding, drop or ())
     model = (WekaRegressor if data.y.dtype.kind in "iuf" else WekaClassifier)(scheme)
     matrix = _read_costs(costs) if costs else None
     if positive or normal:  # A misspelt class shouldn't come to light only after training.

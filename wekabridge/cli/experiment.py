@@ -16,7 +16,7 @@ from wekabridge.cli.tables import Task, TaskOption, print_reading_notes, with_ta
 if TYPE_CHECKING:
     from wekabridge.data import Dataset
 
-Files = Annotated[list[Path], Argument(metavar="DATA...", help="One file for each data set.")]
+Files = Annotated[list[Path], Argument(metavar="DATA", help="One file for each data set.")]
 Schemes = Annotated[
     list[str],
     Option("--scheme", metavar="SCHEME", help="Repeat it for each scheme. The first is the baseline."),

@@ -68,13 +68,14 @@ def predict(
         target = model.schema_.names[model.class_index_] if model.class_index_ >= 0 else None
         types = input_types(model.schema_, target)
     # Copied as text, an id keeps its leading zeros and all its digits.
-    data = read(files, encoding=encoding, types=dict.fromkeys(copy or (), "string") | types)
+    wanted = dict.fromkeys(copy or (), "string") | types
+    data = read(files, encoding=encoding, types=wanted, needed=wanted.__contains__)
     if source.is_dir():
         table = run.predict(data.frame)
     else:
         data = without_infinity(data)
         table = predict_table(model, data.frame)
-    print_notes([*data.notes, *table.attrs.get("notes", ())])
+    print_notes([*data.notes, *_empty_notes(data.frame[list(types)]), *table.attrs.get("notes", ())])
     for position, name in enumerate(dict.fromkeys(copy or ())):
         table.insert(position, f"input_{name}" if name in table else name, data.frame[name])
     if out:
@@ -83,6 +84,15 @@ def predict(
         print_json(table.astype(object).where(table.notna(), None).to_dict("records"))
     else:
         _print_csv(table)
+
+
+def _empty_notes(features: pd.DataFrame) -> list[str]:
+    """A feature without any value is more often a failed export than a gap in the measurements."""
+    return [
+        f"Column {name!r} has no value in any row, so the predictions are made without it."
+        for name, count in features.count().items()
+        if not count
+    ]
 
 
 def _print_csv(table: pd.DataFrame) -> None:

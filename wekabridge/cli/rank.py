@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
-from wekabridge.cli.options import DataFiles, Encoding, Engine, EngineOption, Jobs, Json, Seed, Target
+from wekabridge.cli.options import DataFiles, Drop, Encoding, Engine, EngineOption, Jobs, Json, Seed, Target
 from wekabridge.cli.output import print_json, print_notes, print_table
 from wekabridge.cli.tables import TaskOption, read_train_and_test
 from wekabridge.errors import SettingError
@@ -48,6 +48,7 @@ def rank(
     method: Methods = None,
     target: Target = None,
     task: TaskOption = None,
+    drop: Drop = None,
     top: Top = None,
     bins: Bins = None,
     sample: SampleRows = "auto",
@@ -63,7 +64,7 @@ def rank(
     from wekabridge.selection.rankers import rank_several
 
     rows = _sample_size(sample)
-    data, _ = read_train_and_test(files, None, target, task, encoding)
+    data, _ = read_train_and_test(files, None, target, task, encoding, drop or ())
     regression = data.y.dtype.kind in "iuf"
     unfit = [a.name for a in data.schema if a.kind in ("string", "relational") and a.name != data.target]
     notes = [f"Column {name!r} holds neither numbers nor labels, and is left out." for name in unfit]

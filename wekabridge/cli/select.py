@@ -8,6 +8,7 @@ from typer import Option
 from wekabridge.cli.cluster import connected
 from wekabridge.cli.options import (
     DataFiles,
+    Drop,
     Encoding,
     Engine,
     EngineOption,
@@ -55,7 +56,6 @@ SizePenalty = Annotated[
 MinFeatures = Annotated[int | None, Option("--min-features", metavar="N", help="Select at least this many.")]
 MaxFeatures = Annotated[int | None, Option("--max-features", metavar="N", help="Select at most this many.")]
 Keep = Annotated[list[str] | None, Option("--keep", metavar="COLUMN", help="Always select this feature.")]
-Drop = Annotated[list[str] | None, Option("--drop", metavar="COLUMN", help="Leave this column out, such as an id.")]
 MaxEvaluations = Annotated[
     int | None, Option("--max-evaluations", metavar="N", help="Score at most this many subsets.")
 ]
@@ -109,6 +109,7 @@ def select(
     from wekabridge import runs
     from wekabridge.cli.progress import progress_bar
     from wekabridge.runs.folder import require_usable
+    from wekabridge.runs.preparing import FEATURE_KINDS
     from wekabridge.runs.recording import input_records
     from wekabridge.selection.methods.searching import SearchWarning
 
@@ -120,7 +121,7 @@ def select(
         patience=patience, search_rows=search_rows, train_rows=train_rows, repeats=repeats, outer_folds=outer_folds,
     )  # fmt: skip
     require_usable(out, resume=resume)
-    data, held_out = read_train_and_test(files, test, target, task, encoding)
+    data, held_out = read_train_and_test(files, test, target, task, encoding, settings.drop, FEATURE_KINDS)
     inputs = input_records(files, "train") + input_records([test] if test else [], "test")
     # What the warning says is among the run's notes.
     with (

@@ -10,9 +10,11 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 from wekabridge.cli.output import print_notes
-from wekabridge.errors import DataError
+from wekabridge.errors import DataError, SettingError
 
 if TYPE_CHECKING:
+    from collections.abc import Collection
+
     from wekabridge.data import Dataset, Schema
 
 
@@ -28,29 +30,59 @@ TaskOption = Annotated[
 
 
 def read_train_and_test(
-    files: list[Path], test: Path | None, target: str | None, task: Task | None, encoding: str
+    files: list[Path],
+    test: Path | None,
+    target: str | None,
+    task: Task | None,
+    encoding: str,
+    drop: Collection[str] = (),
+    kinds: Collection[str] | None = None,
 ) -> tuple[Dataset, Dataset | None]:
-    """The training rows, and any test rows. Those take the training columns' types, and add no labels."""
-    from wekabridge.data.columns import kind_of
+    """The training rows, and any test rows. Those take the training columns' types, and add no labels.
+
+    The test file needs no column that is in `drop`, or that isn't of the `kinds` that the command uses.
+    """
     from wekabridge.evaluation.target import is_regression
     from wekabridge.io import read
     from wekabridge.preprocessing import without_infinity
 
-    train = read(files, target=target, encoding=encoding)
-    tables = [train]
-    if test:
-        types = input_types(train.schema, train.target)
-        rows = replace(read(test, target=target, encoding=encoding, types=types), target=train.target)
-        if kind_of(rows.y) != kind_of(train.y):
-            # Not asked for at once, since a published file has its class only after reading.
-            types[train.target] = kind_of(train.y)
-            rows = read(test, target=train.target, encoding=encoding, types=types)
-        tables.append(rows)
+    train = _without(read(files, target=target, encoding=encoding, needed=lambda name: name not in drop), drop)
+    tables = [train, _read_test(test, train, target, encoding, kinds)] if test else [train]
     tables = list(map(without_infinity, tables))
     regression = is_regression(tables[0].y, files) if task is None else task is Task.regression
     tables = [with_task(data, regression=regression) for data in tables]
     print_reading_notes(*tables)
     return tables[0], tables[1] if test else None
+
+
+def _without(data: Dataset, drop: Collection[str]) -> Dataset:
+    from wekabridge.data import require_columns
+
+    require_columns(drop, data.frame.columns)
+    if data.target in drop:
+        raise SettingError(f"--drop names {data.target!r}, which is the class. Name another class with --target.")
+    return replace(data, frame=data.frame.drop(columns=list(drop))) if drop else data
+
+
+def _read_test(path: Path, train: Dataset, target: str | None, encoding: str, kinds: Collection[str] | None) -> Dataset:
+    from wekabridge.data.columns import kind_of
+    from wekabridge.io import read
+
+    types = input_types(train.schema, train.target)
+    types = {name: kind for name, kind in types.items() if kinds is None or kind in kinds}
+    needed = {*types, train.target}.__contains__
+    rows = read(path, target=target, encoding=encoding, types=types, needed=needed)
+    if train.target not in rows.frame:
+        raise DataError(
+            f"{path} lacks the class column {train.target!r}, which a test needs. "
+            "For rows without a class, use `wekabridge predict`."
+        )
+    if kind_of(rows.frame[train.target]) != kind_of(train.y):
+        # Not asked for at once, since a published file has its class only after reading.
+        types[train.target] = kind_of(train.y)
+        rows = read(path, target=train.target, encoding=encoding, types=types, needed=needed)
+    unused = [name for name in rows.frame.columns if name not in train.frame]
+    return _without(replace(rows, target=train.target), unused)
 
 
 def input_types(schema: Schema, target: str | None) -> dict[str, str]:

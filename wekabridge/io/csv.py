@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -34,6 +34,7 @@ def read_csv(
     header: bool | None = None,
     layout: bool = True,
     keep: Sequence[str] = (),
+    needed: Callable[[str], bool] | None = None,
 ) -> Dataset:
     """Read delimited text. Numbers become the nearest doubles, and `notes` lists what had to be decided.
 
@@ -47,7 +48,7 @@ def read_csv(
     >>> read_csv(path).frame.to_dict("list")
     {'depth': [1.5, 0.25], 'soil': ['sand', 'None']}
     """
-    options = Options(types or {}, target, delimiter, decimal, header, layout, keep)
+    options = Options(types or {}, target, delimiter, decimal, header, layout, keep, needed)
     return read_table(lambda: open_text(path, encoding), relation_of(path), options)
 
 

@@ -7,7 +7,7 @@ import importlib.util
 import io
 import warnings
 import zipfile
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing
 from datetime import timedelta
 from pathlib import Path
@@ -40,6 +40,7 @@ def read_excel(
     header: bool | None = None,
     layout: bool = True,
     keep: Sequence[str] = (),
+    needed: Callable[[str], bool] | None = None,
 ) -> Dataset:
     """Read a workbook's only filled sheet, or the one named. The other options are those of `read_csv`."""
     _require_openpyxl()
@@ -61,7 +62,7 @@ def read_excel(
     decimal = decimal or ("," if proven_mark(_typed_in(rows)) == "," else None)
     delimiter = ";" if decimal == "," else ","
     text = _as_text(rows, delimiter, decimal or ".")
-    options = Options(types or {}, target, delimiter, decimal, header, layout, keep)
+    options = Options(types or {}, target, delimiter, decimal, header, layout, keep, needed)
     data = read_table(lambda: io.StringIO(text, newline=None), relation_of(path), options)
     data.notes[:0] = notes
     return data

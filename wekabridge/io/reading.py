@@ -2,7 +2,7 @@
 
 import inspect
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
@@ -25,6 +25,7 @@ def read(
     target: str | None = None,
     encoding: str = "utf-8",
     types: Mapping[str, str] | None = None,
+    needed: Callable[[str], bool] | None = None,
     **options: Any,
 ) -> Dataset:
     """Read a file, or a list of files as one table.
@@ -32,8 +33,8 @@ def read(
     The extension picks the format: .arff, .xrff, .libsvm, .mat, .parquet, .xlsx, or else delimited text.
     Add .gz for a gzipped file. `target` names the class column, by default the last. `types` forces
     columns, by name, to be "numeric", "nominal", "string", "date" or, with a format,
-    "date:%d/%m/%Y". Other `options` go to the reader
-    of delimited text or Excel.
+    "date:%d/%m/%Y". `needed` says by name which columns will be used: the cells of the others
+    are never refused, and may stay text. Other `options` go to the reader of delimited text or Excel.
 
     >>> import tempfile
     >>> with tempfile.TemporaryDirectory() as folder:
@@ -41,7 +42,7 @@ def read(
     ...     read(f"{folder}/plots.csv", types={"soil": "nominal"}).y.tolist()
     ['2', '1']
     """
-    return read_together([source], target=target, encoding=encoding, types=types, **options)[0]
+    return read_together([source], target=target, encoding=encoding, types=types, needed=needed, **options)[0]
 
 
 def read_together(
@@ -50,6 +51,7 @@ def read_together(
     target: str | None = None,
     encoding: str = "utf-8",
     types: Mapping[str, str] | None = None,
+    needed: Callable[[str], bool] | None = None,
     **options: Any,
 ) -> list[Dataset]:
     """Read several tables, such as training and test rows, and give them one header.
@@ -65,7 +67,7 @@ def read_together(
     paths = [path for group in groups for path in group]
     if unused := options.keys() - {name for path in paths for name in _options_for(path, options)}:
         raise SettingError(f"The option {min(unused)!r} does not apply to {paths[0]}.")
-    options |= {"encoding": encoding, "target": target}
+    options |= {"encoding": encoding, "target": target, "needed": needed}
     parts = [_read_file(path, types, options) for path in paths]
     if len(parts) > 1:
         parts = _agreeing(paths, parts, types, options)
@@ -106,6 +108,10 @@ def _agreeing(
     paths: list[Path], parts: list[Dataset], types: Mapping[str, str], options: Mapping[str, Any]
 ) -> list[Dataset]:
     target = parts[0].target
+    if needed := options["needed"]:
+        # A column that stayed text in one file may have been plain numbers in another.
+        unread = {a.name: "string" for part in parts for a in part.schema if a.kind == "string" and not needed(a.name)}
+        parts = [combine.with_types(part, unread) for part in combine.in_one_order(paths, parts)]
     kinds, notes = combine.shared_kinds(paths, combine.in_one_order(paths, parts))
     found = [{name: columns.kind_of(part.frame[name]) for name in kinds} for part in parts]
     for at, path in enumerate(paths):

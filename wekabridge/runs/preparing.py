@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from wekabridge.selection.methods import Method
 
 TRAINING_SHARE = 0.67
+FEATURE_KINDS = ("numeric", "nominal")
 
 
 class Split(NamedTuple):
@@ -47,7 +48,7 @@ def usable(data: Dataset, features: Collection[str] | None = None) -> Dataset:
         )
     if features is None:
         kinds = {attribute.name: attribute.kind for attribute in data.schema if attribute.name != data.target}
-        features = [name for name, kind in kinds.items() if kind in ("numeric", "nominal")]
+        features = [name for name, kind in kinds.items() if kind in FEATURE_KINDS]
         if others := [f"{name!r} ({kind})" for name, kind in kinds.items() if name not in features]:
             data = noted(data, f"Only numeric and nominal columns are features. Left out: {', '.join(others)}.")
         if not features:

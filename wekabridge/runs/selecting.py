@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from wekabridge.data import Dataset, require_columns
+from wekabridge.errors import SettingError
 from wekabridge.evaluation import audit
 from wekabridge.evaluation.folds import cross_validation_folds
 from wekabridge.evaluation.workers import Workers
@@ -15,7 +16,7 @@ from wekabridge.runs.finishing import finish
 from wekabridge.runs.folder import Folder, claimed
 from wekabridge.runs.observer import Observer
 from wekabridge.runs.opening import Run, open_run
-from wekabridge.runs.preparing import usable, with_features
+from wekabridge.runs.preparing import usable
 from wekabridge.runs.recording import versions
 from wekabridge.runs.repeating import Again, Material, derived_seeds, outcome_of, outcomes, summary
 from wekabridge.runs.settings import Settings
@@ -37,12 +38,14 @@ def select(
 ) -> Run:
     """Select features on `data` and test them on `test`, or else on a third of `data` that is held out.
 
+    The tables come without the columns of `settings.drop`, which is only recorded here.
     `inputs` are the records of the files that the tables came from, and `command` repeats the run.
     """
     started = time.monotonic()
     from_reading = {*data.notes, *(test.notes if test else ())}
-    require_columns(settings.drop, data.X.columns)
-    data = usable(with_features(data, data.X.columns.difference(list(settings.drop))))
+    present = [*data.frame.columns, *settings.drop]
+    data = usable(data)
+    _require_features(settings.keep or (), data, present)
     test = test and usable(test, list(data.X.columns))
     fingerprint = [[record["role"], record["sha256"]] for record in inputs]
     request = {"command": "select", **asdict(settings), "target": data.target, "data": fingerprint}
@@ -88,6 +91,15 @@ def select(
             }
         )
     return open_run(out)
+
+
+def _require_features(keep: Sequence[str], data: Dataset, present: Sequence[str]) -> None:
+    require_columns(keep, present)
+    if others := [name for name in keep if name not in data.X.columns]:
+        raise SettingError(
+            f"--keep names {others[0]!r}, which is not a feature. Name a numeric or nominal column "
+            "that is neither the class nor in --drop."
+        )
 
 
 def _spreads(workers: Workers[Material], first: dict[str, Any], folder: Folder, observer: Observer) -> dict[str, Any]:

@@ -1,7 +1,7 @@
 """The steps from delimited text to a Dataset."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -36,6 +36,7 @@ class Options:
     header: bool | None = None
     layout: bool = True
     keep: Sequence[str] = ()
+    needed: Callable[[str], bool] | None = None
 
     def __post_init__(self) -> None:
         if self.decimal not in (None, ".", ","):
@@ -67,11 +68,14 @@ def read_table(opener: Opener, relation: str, options: Options) -> Dataset:
     columns: dict[str, Any] = {}
     for at, name in enumerate(names):
         column = scanned.columns.pop(at)
+        # A published file's class is made from columns that the caller can't name.
+        needed = bool(layout) or options.needed is None or options.needed(name)
         if isinstance(column, Texts):
-            columns[name] = typed_values(TextColumn(name, column, scanned.lines, notes), types.get(name), style)
+            cells = TextColumn(name, column, scanned.lines, notes if needed else [])
+            columns[name] = typed_values(cells, types.get(name, None if needed else "string"), style)
         else:
             columns[name] = column
-        if name not in types and isinstance(columns[name], np.ndarray):
+        if needed and name not in types and isinstance(columns[name], np.ndarray):
             notes += _note_lost_digits(name, [row.cells[at].text for row in top.data if at < len(row.cells)])
     notes += _drop_margins(columns, top)
 
