@@ -95,6 +95,14 @@ def test_pure_noise_scores_at_chance(cli, tmp_path, method):
     assert json.loads(done.stdout)["test"]["accuracy"] == pytest.approx(0.5, abs=0.05)  # Three standard errors.
 
 
+def test_a_row_of_units_in_new_rows_is_refused(cli, pair, finished_run, tmp_path):
+    header, *rows = pair[-1].read_text().splitlines()
+    pair[-1].write_text("\n".join([header, ",".join(["ms"] * len(header.split(","))), *rows]))
+    for command in (("select", *pair, "--out", tmp_path / "run"), ("predict", finished_run, pair[-1])):
+        done = cli(*command)
+        assert (done.returncode, "line 2" in done.stderr, "'ms' is not a number" in done.stderr) == (2, True, True)
+
+
 def test_a_repeat_is_the_run_with_that_seed(cli, pair, tmp_path):
     cli("select", pair[0], *SMALL, "--repeats", 3, "--outer-folds", 2, "--out", tmp_path / "all")
     cli("select", pair[0], *SMALL, "--seed", derived_seeds(0, 3)[2], "--out", tmp_path / "third")

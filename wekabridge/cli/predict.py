@@ -13,7 +13,7 @@ from typer import Argument, Option
 from wekabridge.cli.options import DataFiles, Encoding, Json
 from wekabridge.cli.output import print_json, print_notes
 from wekabridge.cli.saving import Force, require_free_table
-from wekabridge.cli.tables import input_types
+from wekabridge.cli.tables import input_types, strictly
 from wekabridge.errors import SettingError
 
 if TYPE_CHECKING:
@@ -69,7 +69,7 @@ def predict(
         types = input_types(model.schema_, target)
     # Copied as text, an id keeps its leading zeros and all its digits.
     wanted = dict.fromkeys(copy or (), "string") | types
-    data = read(files, encoding=encoding, types=wanted, needed=wanted.__contains__)
+    data = read(files, encoding=encoding, types=strictly(wanted), needed=wanted.__contains__)
     if source.is_dir():
         table = run.predict(data.frame)
     else:

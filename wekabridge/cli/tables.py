@@ -13,7 +13,7 @@ from wekabridge.cli.output import print_notes
 from wekabridge.errors import DataError, SettingError
 
 if TYPE_CHECKING:
-    from collections.abc import Collection
+    from collections.abc import Collection, Mapping
 
     from wekabridge.data import Dataset, Schema
 
@@ -71,7 +71,7 @@ def _read_test(path: Path, train: Dataset, target: str | None, encoding: str, ki
     types = input_types(train.schema, train.target)
     types = {name: kind for name, kind in types.items() if kinds is None or kind in kinds}
     needed = {*types, train.target}.__contains__
-    rows = read(path, target=target, encoding=encoding, types=types, needed=needed)
+    rows = read(path, target=target, encoding=encoding, types=strictly(types), needed=needed)
     if train.target not in rows.frame:
         raise DataError(
             f"{path} lacks the class column {train.target!r}, which a test needs. "
@@ -80,9 +80,14 @@ def _read_test(path: Path, train: Dataset, target: str | None, encoding: str, ki
     if kind_of(rows.frame[train.target]) != kind_of(train.y):
         # Not asked for at once, since a published file has its class only after reading.
         types[train.target] = kind_of(train.y)
-        rows = read(path, target=train.target, encoding=encoding, types=types, needed=needed)
+        rows = read(path, target=train.target, encoding=encoding, types=strictly(types), needed=needed)
     unused = [name for name in rows.frame.columns if name not in train.frame]
     return _without(replace(rows, target=train.target), unused)
+
+
+def strictly(types: Mapping[str, str]) -> dict[str, str]:
+    """Types that the user didn't force, so that a stray word or a row of units is an error, as in training."""
+    return {name: "numeric:strict" if kind == "numeric" else kind for name, kind in types.items()}
 
 
 def input_types(schema: Schema, target: str | None) -> dict[str, str]:

@@ -18,8 +18,8 @@ def with_types(data: Dataset, types: Mapping[str, Any]) -> Dataset:
     """The table with the named columns turned into the given kinds of attribute."""
     require_columns(types, data.frame.columns)
     frame = data.frame.copy(deep=False)
-    for name, kind in types.items():
-        column = frame[name]
+    for name, given in types.items():
+        column, kind = frame[name], given.removesuffix(":strict")
         if kind.startswith("date:"):
             frame[name] = _parsed_dates(column, kind.removeprefix("date:"))
         elif kind == "nominal":

@@ -16,7 +16,7 @@ from wekabridge.io.source import naming
 FilePath: TypeAlias = str | os.PathLike[str]
 Source: TypeAlias = FilePath | Iterable[FilePath]
 
-TYPES = ("numeric", "nominal", "string", "date")
+TYPES = ("numeric", "numeric:strict", "nominal", "string", "date")
 
 
 def read(
@@ -33,7 +33,8 @@ def read(
     The extension picks the format: .arff, .xrff, .libsvm, .mat, .parquet, .xlsx, or else delimited text.
     Add .gz for a gzipped file. `target` names the class column, by default the last. `types` forces
     columns, by name, to be "numeric", "nominal", "string", "date" or, with a format,
-    "date:%d/%m/%Y". `needed` says by name which columns will be used: the cells of the others
+    "date:%d/%m/%Y". In delimited text, "numeric" makes words missing and "numeric:strict" refuses
+    them. `needed` says by name which columns will be used: the cells of the others
     are never refused, and may stay text. Other `options` go to the reader of delimited text or Excel.
 
     >>> import tempfile

@@ -39,8 +39,8 @@ def typed_values(column: TextColumn, kind: str | None, style: NumberStyle) -> An
     readings = list(map(numbers.readings, column.texts))
     if style.given:
         readings = [{mark: own[mark] for mark in own if mark == style.decimal} for own in readings]
-    if kind == "numeric":
-        _settle_words(column, readings)
+    if kind:
+        _settle_words(column, readings, strict=kind == "numeric:strict")
     elif not _holds_numbers(column, _are_numbers(readings) & column.present):
         return labels_of(column, None)
     return _numbers(column, readings, style)
@@ -91,13 +91,15 @@ def _refuse_units(column: TextColumn, words: Bools) -> None:
         raise column.error(words, f"is a number with a unit. {remedy}")
 
 
-def _settle_words(column: TextColumn, readings: Readings) -> None:
-    """In a column that must be numeric, 0x1f is a number too, and other words are missing."""
+def _settle_words(column: TextColumn, readings: Readings, *, strict: bool) -> None:
+    """In a column that must be numeric, 0x1f is a number too, and other words are missing or, if strict, refused."""
     for position, text in enumerate(column.texts):
         if HEXADECIMAL.fullmatch(text):
             readings[position] = dict.fromkeys(".,", float(int(text, 16)))
     words = column.present & ~_are_numbers(readings)
     if words.any():
+        if strict:
+            raise column.error(words, "is not a number. Correct the cell, empty it, or remove its row.")
         if (words == column.present).all():
             raise column.error(words, "is not a number, and neither is any other cell of the column.")
         column.note(

@@ -94,7 +94,7 @@ def _scan_columns(opener: Opener, dialect: Dialect, top: Top, style: NumberStyle
         # Nothing but words such as None: only the whole column can tell whether they are labels.
         return None not in values and (not values or any(value == value for value in values))
 
-    numbers = [at for at, kind in enumerate(kinds) if kind in (None, "numeric") and starts_plain(at)]
+    numbers = [at for at, kind in enumerate(kinds) if kind in (None, "numeric", "numeric:strict") and starts_plain(at)]
     scanned = scan(opener, dialect, top, style.assumed, numbers, set(range(len(kinds))).difference(numbers))
     if again := [at for at in numbers if at not in scanned.columns]:
         scanned.columns |= scan(opener, dialect, top, style.assumed, [], again).columns
