@@ -15,6 +15,8 @@ from benchmarks.tables import TITLES, random_masks, sample
 def run(small=False):
     scale = 20 if small else 1
     with threadpool_limits(1):
+        # Lets the JVM compile IBk before it is timed.
+        predictions(wb.IBk(k=3), *sample("nsl-kdd", 2000 // scale), random_masks(5, 41), "weka")
         for name in TITLES:
             yield from neighbours(name, 3043 // scale, 1500 // scale)
         wide = wb.MultilayerPerceptron(hidden_layers=(64, 32), epochs=50)
@@ -23,6 +25,7 @@ def run(small=False):
             "MLP, Weka's defaults", wb.MultilayerPerceptron(), "unsw-nb15", 400 // scale, share=0.5, target=15
         )
         yield from relieff("unsw-nb15", 5_000 // scale, with_skrebate=True)
+        yield from relieff("noise", 5_000 // scale)
         yield from relieff("nsl-kdd", 20_000 // scale)
 
 
@@ -38,7 +41,7 @@ def neighbours(name, n_train, n_test):
     )
     predict = partial(predictions, wb.IBk(k=3), X[:n_train], y[:n_train], masks, test=(X[n_train:], y[n_train:]))
     ours, found = timed(partial(predict, "auto"), repeats=7)
-    weka, expected = timed(partial(predict, "weka"), repeats=2)
+    weka, expected = timed(partial(predict, "weka"), repeats=1)
     yield Comparison(work, "Weka", ours, weka, 50, bool((found == expected).all()))
 
     values, codes = X.to_numpy(), y.cat.codes.to_numpy()
@@ -47,7 +50,7 @@ def neighbours(name, n_train, n_test):
         model = KNeighborsClassifier(3, algorithm=algorithm)
         return [model.fit(values[:n_train, mask], codes[:n_train]).predict(values[n_train:, mask]) for mask in masks]
 
-    fastest = min(timed(partial(scikit_learn, algorithm))[0] for algorithm in ("brute", "kd_tree"))
+    fastest = min(timed(partial(scikit_learn, "brute"))[0], timed(partial(scikit_learn, "kd_tree"), repeats=1)[0])
     yield Comparison(work, "scikit-learn's kNN, the faster of brute force and k-d tree", ours, fastest, 3)
 
 
