@@ -193,6 +193,8 @@ def test_dates_and_text_are_the_same_in_any_zone_and_locale(starter, launch):
 
 
 FIT = """
+    import signal
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # A job in the background starts with it ignored.
     import numpy as np, pandas as pd
     from wekabridge.bridge import transfer
     from wekabridge.evaluation.workers import Workers

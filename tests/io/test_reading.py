@@ -92,7 +92,7 @@ def test_types_are_forced(file):
     [
         ({"types": {"c": "numeric"}}, "row 1 holds 'x'"),
         ({"types": {"c": "date"}}, "row 1 holds 'x'"),
-        ({"types": {"c": "integer"}}, "numeric, nominal"),
+        ({"types": {"c": "integer"}}, "nominal, string"),
         ({"types": {"d": "nominal"}}, "no column 'd'"),
         ({"target": "d"}, "no column 'd'"),
         ({"delimiter": ";"}, "does not apply"),
