@@ -130,10 +130,10 @@ class SearchingMethod(Method):
         if not isinstance(search, Search):
             raise SettingError(f"The search is {search!r}. Give a search object, such as wb.search.GA().")
         budget = self.max_evaluations or self.budget_.evaluations
-        if budget is None or search.planned_evaluations(n_features) <= budget:
+        if budget is None or (planned := search.planned_evaluations(n_features)) <= budget:
             return search
         self.notes_.append(
-            f"The search was cut from {search.planned_evaluations(n_features):,} evaluations to about {budget:,}."
+            f"The {type(search).__name__} search was cut from {planned:,} evaluations to about {budget:,}."
         )
         return search.with_budget(budget)
 
