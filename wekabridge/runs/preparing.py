@@ -105,11 +105,9 @@ def with_one_header(train: Dataset, test: Dataset) -> Split:
     notes = unseen_notes(test.frame, features)
     if unseen := int((~test.y.isin(train.y.unique())).sum()):
         notes.append(f"{unseen:,} test rows have a class that training lacks; they count as errors.")
-    frames = (
-        frame.assign(**{train.target: data.y.cat.set_categories(classes).array})
-        for frame, data in ((train.X, train), (features, test))
-    )
-    return Split(replace(train, frame=next(frames)), replace(test, frame=next(frames), notes=[*test.notes, *notes]))
+    train_frame = train.X.assign(**{train.target: train.y.cat.set_categories(classes).array})
+    test_frame = features.assign(**{train.target: test.y.cat.set_categories(classes).array})
+    return Split(replace(train, frame=train_frame), replace(test, frame=test_frame, notes=[*test.notes, *notes]))
 
 
 def final_rows(selector: Method, split: Split, seed: int, train_rows: int | None = None) -> Split:
