@@ -5,11 +5,13 @@ It is the one that the installed python-weka-wrapper3 runs on: JPype since 0.3, 
 
 import atexit
 import functools
+import gc
 import importlib.metadata
 import os
 import sys
 import threading
 from collections.abc import Iterable, Sequence
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
@@ -43,6 +45,11 @@ class _JPype:
         self.exception: type[Exception] = jpype.JException
         self.java_class = jpype.JClass
 
+    @functools.cached_property
+    def _thread(self) -> Any:
+        """Kept because looking a class up calls Java, which a forked child that forks again must not do."""
+        return self.java_class("java.lang.Thread")
+
     def is_running(self) -> bool:
         return bool(self._jpype.isJVMStarted())
 
@@ -64,11 +71,20 @@ class _JPype:
     def attach(self) -> None:
         """JPype frees a Java object only if the thread that drops it is attached, and else leaks it."""
         if not hasattr(self._attached, "until_exit"):
-            self.java_class("java.lang.Thread").attachAsDaemon()
+            self._thread.attachAsDaemon()
             self._attached.until_exit = _Attachment()
 
     def detach(self) -> None:
-        self.java_class("java.lang.Thread").detach()
+        self._thread.detach()
+
+    def step_out(self, undo: ExitStack) -> None:
+        # With this callback, JPype has Java collect garbage whenever Python does and memory has grown.
+        for callback in [entry for entry in gc.callbacks if getattr(entry, "__module__", "") == "_jpype"]:
+            gc.callbacks.remove(callback)
+            undo.callback(gc.callbacks.append, callback)
+        if self._thread.isAttached():
+            self._thread.detach()
+            undo.callback(self._thread.attachAsDaemon)
 
     def is_instance(self, value: Any, class_name: str) -> bool:
         return isinstance(value, self.java_class(class_name))
@@ -150,6 +166,11 @@ class _Javabridge:
     def detach(self) -> None:
         self._library.detach()
 
+    def step_out(self, undo: ExitStack) -> None:
+        for _ in range(self._library._javabridge.get_thread_local("attach_count", 0)):
+            self._library.detach()
+            undo.callback(self._library.attach)
+
     def call(self, target: Any, name: str, *arguments: Any) -> Any:
         signature = "(Ljava/lang/Object;Ljava/lang/String;[Ljava/lang/Object;)"
         boxed = self._objects("java/lang/Object", arguments)
@@ -225,6 +246,18 @@ _bridge: Any = _Javabridge() if importlib.metadata.version("python-weka-wrapper3
 
 NAME: str = _bridge.name
 JavaException: type[Exception] = _bridge.exception
+_forking = threading.local()
+
+
+def _before_fork() -> None:
+    """A child has none of the JVM's threads, so even freeing a Java object there could wait for them forever."""
+    _forking.undo = ExitStack()
+    if is_running():
+        _bridge.step_out(_forking.undo)
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(before=_before_fork, after_in_parent=lambda: _forking.undo.close())
 
 
 def is_running() -> bool:
