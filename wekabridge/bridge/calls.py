@@ -86,13 +86,18 @@ def interruptibly(function: Callable[[], T]) -> T:
     outcome: Future[T] = Future()
     try:
         runner.jobs.put((function, outcome))
-        while not wait([outcome], _POLL_SECONDS).done:
-            _raise_if_cancelled()
+        wait_for(outcome)
     except BaseException:
         runner.abandon()
         raise
     _idle.append(runner)
     return outcome.result()
+
+
+def wait_for(outcome: Future[Any]) -> None:
+    """Wait in short spells: Python misses a Ctrl-C that arrives just as a wait begins, until that wait ends."""
+    while not wait([outcome], _POLL_SECONDS).done:
+        _raise_if_cancelled()
 
 
 def _raise_if_cancelled() -> None:

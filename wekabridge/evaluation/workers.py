@@ -2,16 +2,17 @@
 
 import uuid
 import weakref
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache, partial
+from functools import cache
 from numbers import Integral
 from typing import Any, Generic, TypeVar
 
 import joblib
 from threadpoolctl import ThreadpoolController
 
-from wekabridge.bridge.calls import CancelScope
+from wekabridge.bridge.calls import CancelScope, wait_for
 from wekabridge.errors import SettingError
 
 Shared = TypeVar("Shared")
@@ -67,7 +68,10 @@ class Workers(Generic[Shared]):
             try:
                 # Were each of our threads to start BLAS threads too, they would spin waiting for each other.
                 with _native_pools().limit(limits=1, user_api="blas"):
-                    yield from pool.map(partial(function, self.shared), tasks)
+                    waiting = deque(pool.submit(function, self.shared, task) for task in tasks)
+                    while waiting:
+                        wait_for(waiting[0])
+                        yield waiting.popleft().result()
             finally:
                 # After Ctrl-C or an error, nobody wants the tasks that are left.
                 pool.shutdown(wait=False, cancel_futures=True)
