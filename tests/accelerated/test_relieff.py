@@ -29,3 +29,12 @@ def test_threads_change_no_bit(samples):
     data = wb.read(samples / "flows.arff")
     one, three = (wb.rank(data.X, data.y, "relieff", n_jobs=n_jobs) for n_jobs in (1, 3))
     pd.testing.assert_series_equal(one, three, check_exact=True)
+
+
+@pytest.mark.parametrize("missing", [0, 0.1])
+def test_unclustered_rows_with_distances_closer_than_the_screen_can_tell(missing):
+    rng = np.random.default_rng(0)
+    X = pd.DataFrame(rng.integers(2, size=(600, 12)) + rng.random((600, 12)) * 1e-4).add_prefix("x")
+    for count in (1, 2, 7):
+        X[f"labels{count}"] = pd.Categorical(rng.integers(count, size=len(X)).astype(str))
+    assert_same_weights(X.mask(rng.random(X.shape) < missing), rng.choice(["a", "b"], len(X)))

@@ -2,15 +2,18 @@
 
 A tree of boxes finds the k nearest. If different rows tie for the last place, Weka's choice depends on
 everything that it met before them, so for that query the class is scanned in Weka's order after all.
+So is data on which the tree skips little.
 """
 
 from typing import Any, NamedTuple, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from wekabridge.accelerated.box_tree import WIDTH, BoxTree, box_gaps, build_tree, tiled
 from wekabridge.accelerated.compiling import inlined, kernel
 from wekabridge.accelerated.lanes import aligned, filled, first_lane, if_less, lanes_at_most, load, store
+from wekabridge.accelerated.screen import Screen, may_be_within
 from wekabridge.data import Bools, Floats, Ints
 
 TRIAL_QUERIES = 8
@@ -21,14 +24,18 @@ class Rows(NamedTuple):
     values: Floats  # Numbers scaled to [0, 1], and labels as their codes.
     kinds: Ints  # Equal for rows that are copies of each other.
     has_missing: Bools
+    is_complete: bool  # No feature has a missing value.
     missing_gaps: Floats  # A nominal feature's difference when a value is missing; NaN for a numeric one.
+    screen: Screen
 
     @classmethod
     def of(cls, scaled: Floats, label_counts: Ints) -> Self:
         values = np.ascontiguousarray(scaled)
         _, kinds = np.unique(values.view(f"V{values[0].nbytes}").ravel(), return_inverse=True)
         missing_gaps = np.where(label_counts > 0, 1 - 1 / label_counts.clip(1), np.nan)
-        return cls(values, kinds.astype(np.int64), np.asarray(np.isnan(values).any(axis=0)), missing_gaps)
+        has_missing = np.asarray(np.isnan(values).any(axis=0))
+        screen = Screen.of(values, label_counts)
+        return cls(values, kinds.astype(np.int64), has_missing, not has_missing.any(), missing_gaps, screen)
 
 
 class Slots(NamedTuple):
@@ -37,6 +44,7 @@ class Slots(NamedTuple):
     distances: Floats
     rows: Ints  # -1 in an empty slot.
     worst: Floats
+    worst_slot: Ints  # The first that holds the worst distance.
     sums: Floats  # Room for one tile's distances.
 
 
@@ -45,7 +53,7 @@ class ClassSearch:
         self.rows, self.members, self.k = rows, members.astype(np.int64), min(k, len(members))
         values = rows.values[members]
         self.tree = build_tree(values, self.members, np.fmax(values, -1, dtype=np.float32))
-        self.tiles = aligned(tiled(values))
+        self.tiles, self.levels = aligned(tiled(values)), np.ascontiguousarray(tiled(rows.screen.levels[members]))
         self.in_tree_order = self.tree.children[: self.tree.n_leaves].ravel()[: len(members)]
 
     def mean_gaps(self, queries: Ints) -> Floats:
@@ -55,7 +63,7 @@ class ClassSearch:
         _search_tree(self.rows, self.tree, queries, slots, needs_scan, np.empty(stack, np.int64), np.empty(stack))
         if needs_scan.any():
             again = self._empty_slots(int(needs_scan.sum()))
-            _scan_in_order(self.rows, self.tiles, self.members, queries[needs_scan], again)
+            _scan_in_order(self.rows, self.tiles, self.levels, self.members, queries[needs_scan], again)
             slots.rows[needs_scan] = again.rows
         gaps = np.zeros((len(queries), self.rows.values.shape[1]))
         _average_gaps(self.rows, queries, slots, gaps)
@@ -63,7 +71,13 @@ class ClassSearch:
 
     def _empty_slots(self, count: int) -> Slots:
         shape = (count, self.k)
-        return Slots(np.full(shape, np.inf), np.full(shape, -1, np.int64), np.full(count, np.inf), np.zeros(WIDTH))
+        return Slots(
+            np.full(shape, np.inf),
+            np.full(shape, -1, np.int64),
+            np.full(count, np.inf),
+            np.zeros(count, np.int64),
+            np.zeros(WIDTH),
+        )
 
 
 @kernel
@@ -74,8 +88,8 @@ def _search_tree(
     for at in range(len(queries)):
         # On data without clusters few boxes are skipped, and the scan, which shares each tile, is faster.
         if at >= TRIAL_QUERIES and visits > at * tree.n_leaves // 2:
-            needs_scan[at] = True
-            continue
+            needs_scan[at:] = True
+            break
         query, waiting = np.uint64(queries[at]), 1
         nodes[0], bounds[0] = tree.root, 0.0
         spare, spare_kind = np.inf, MIXED  # The nearest of the rows that were left out.
@@ -111,11 +125,16 @@ def _search_tree(
 
 
 @kernel
-def _scan_in_order(rows: Rows, tiles: Floats, members: Ints, queries: Ints, slots: Slots) -> None:
+def _scan_in_order(
+    rows: Rows, tiles: Floats, levels: NDArray[np.int16], members: Ints, queries: Ints, slots: Slots
+) -> None:
     for first in range(0, len(members), WIDTH):
-        used = (1 << min(WIDTH, len(members) - first)) - 1
+        tile, used = first * rows.values.shape[1], (1 << min(WIDTH, len(members) - first)) - 1
         for at in range(len(queries)):
-            sums = _distances(rows, np.uint64(queries[at]), tiles, first * rows.values.shape[1])
+            query = np.uint64(queries[at])
+            if not may_be_within(rows.screen, query, levels, tile, slots.worst[at]):
+                continue
+            sums = _distances(rows, query, tiles, tile)
             store(slots.sums, 0, sums)
             within = lanes_at_most(sums, slots.worst[at]) & used
             while within:
@@ -142,8 +161,12 @@ def _average_gaps(rows: Rows, queries: Ints, slots: Slots, gaps: Floats) -> None
 @inlined
 def _distances(rows: Rows, query: np.uint64, tiles: Floats, tile: int) -> Any:
     sums = filled(0.0, WIDTH)
-    for feature in range(rows.values.shape[1]):
-        sums += _gaps(rows, feature, rows.values[query, feature], load(tiles, tile + feature * WIDTH, WIDTH))
+    if rows.is_complete:  # Without the other loop's branches, everything stays in registers.
+        for feature in range(rows.values.shape[1]):
+            sums += _known_gaps(rows.values[query, feature], load(tiles, tile + feature * WIDTH, WIDTH))
+    else:
+        for feature in range(rows.values.shape[1]):
+            sums += _gaps(rows, feature, rows.values[query, feature], load(tiles, tile + feature * WIDTH, WIDTH))
     return sums
 
 
@@ -156,9 +179,14 @@ def _bounds(rows: Rows, query: np.uint64, tiles: Floats, tile: int) -> Any:
 
 
 @inlined
-def _gaps(rows: Rows, feature: int, query: float, others: Any) -> Any:
+def _known_gaps(query: float, others: Any) -> Any:
     gaps = abs(others - query)
-    known = if_less(gaps, 1.0, gaps, 1.0)  # Any two labels differ by 1.
+    return if_less(gaps, 1.0, gaps, 1.0)  # Any two labels differ by 1.
+
+
+@inlined
+def _gaps(rows: Rows, feature: int, query: float, others: Any) -> Any:
+    gaps, known = abs(others - query), _known_gaps(query, others)
     if not rows.has_missing[feature]:
         return known
     missing_gap = rows.missing_gaps[feature]
@@ -181,13 +209,13 @@ def _push(nodes: Ints, bounds: Floats, siblings: int, top: int, node: int, bound
 
 @inlined
 def _replace_worst(slots: Slots, at: int, distance: float, row: int) -> tuple[float, int]:
-    """Put a row in the first slot that holds the worst distance, and return what was there."""
-    slot = 0
-    while slots.distances[at, slot] != slots.worst[at]:
-        slot += 1
+    """Put a row in the worst slot, and return what was there."""
+    slot = np.uint64(slots.worst_slot[at])
     pushed_out = slots.worst[at], slots.rows[at, slot]
     slots.distances[at, slot], slots.rows[at, slot] = distance, row
+    worst, worst_slot = -1.0, 0
     for other in range(slots.distances.shape[1]):
-        distance = max(distance, slots.distances[at, other])
-    slots.worst[at] = distance
+        worst_slot = other if slots.distances[at, other] > worst else worst_slot
+        worst = max(worst, slots.distances[at, other])
+    slots.worst[at], slots.worst_slot[at] = worst, worst_slot
     return pushed_out

@@ -59,8 +59,8 @@ def _shuffle(builder: Any, first: Any, second: Any, picks: list[int]) -> Any:
     return builder.shuffle_vector(first, second, ir.Constant(ir.VectorType(INT32, len(picks)), picks))
 
 
-def _spread(builder: Any, value: Any, width: int) -> Any:
-    single = builder.insert_element(ir.Constant(ir.VectorType(DOUBLE, 1), None), value, INT32(0))
+def spread(builder: Any, value: Any, width: int) -> Any:
+    single = builder.insert_element(ir.Constant(ir.VectorType(value.type, 1), None), value, INT32(0))
     return _shuffle(builder, single, single, [0] * width)
 
 
@@ -68,7 +68,7 @@ def _vectors(builder: Any, signature: Any, values: Any) -> list[Any]:
     """The operands as vectors, with each float repeated in every lane."""
     lanes = _lanes_among(*signature.args)
     assert lanes is not None
-    return [value if value.type != DOUBLE else _spread(builder, value, lanes.width) for value in values]
+    return [value if value.type != DOUBLE else spread(builder, value, lanes.width) for value in values]
 
 
 def address(context: Any, builder: Any, array_type: Any, array: Any, offset: Any, width: int) -> Any:
@@ -123,7 +123,7 @@ def filled(typing: Any, value: Any, width: Any) -> Any:
     """`filled(value, width)`: the value in every lane."""
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return _spread(builder, values[0], width.literal_value)
+        return spread(builder, values[0], width.literal_value)
 
     return Lanes(width.literal_value)(types.float64, width), emit
 
