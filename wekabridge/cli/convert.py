@@ -5,33 +5,21 @@ from __future__ import annotations
 from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from wekabridge.cli.options import Encoding, Json, Target
+from wekabridge.cli.options import Json, Target
 from wekabridge.cli.output import print_json, print_notes
+from wekabridge.cli.reading import Reading, with_reading_options
 from wekabridge.cli.saving import Force, require_free
 from wekabridge.errors import SettingError
 
 if TYPE_CHECKING:
     from wekabridge.data import Dataset
 
-Types = Annotated[
-    list[str] | None,
-    Option(
-        "--type",
-        metavar="COLUMN=TYPE",
-        help="Force a column to numeric, nominal, string, date or date:FORMAT.",
-    ),
-]
-Delimiter = Annotated[str | None, Option(metavar="CHARACTER", help="Between the cells of a text file; or tab.")]
-Decimal = Annotated[str | None, Option(metavar="MARK", help="The decimal mark: . or ,")]
-Header = Annotated[bool | None, Option("--header/--no-header", help="Whether the first row holds names.")]
-Sheet = Annotated[str | None, Option(metavar="NAME", help="The sheet of a workbook.")]
-Raw = Annotated[bool, Option("--raw", help="Keep every column and label of a published intrusion-detection file.")]
 
-
+@with_reading_options
 def convert(
     data: Annotated[list[Path], Argument(metavar="DATA", help="The files to convert.")],
     out: Annotated[
@@ -47,15 +35,10 @@ def convert(
         str | None, Option(metavar="EXTENSION", help="The format, unless --out gives it. Default: arff.")
     ] = None,
     target: Target = None,
-    types: Types = None,
-    encoding: Encoding = "utf-8",
-    delimiter: Delimiter = None,
-    decimal: Decimal = None,
-    header: Header = None,
-    sheet: Sheet = None,
-    raw: Raw = False,
     force: Force = False,
     as_json: Json = False,
+    *,
+    reading: Reading,
 ) -> None:
     """Convert files, giving all one header so that Weka finds them compatible. The class goes last."""
     from wekabridge import io
@@ -66,10 +49,9 @@ def convert(
     for path in jobs:
         require_known(path)
     require_writable(list(jobs), data, force)
-    options = reading_options(types, delimiter, decimal, header, sheet, raw)
-    tables = io.read_together(list(jobs.values()), target=target, encoding=encoding, **options)
+    tables = io.read_together(list(jobs.values()), target=target, **reading.keywords(data))
     notes = list(dict.fromkeys(note for table in tables for note in table.notes))
-    tables, changes = _with_class_for_weka(tables, data, options.get("types", {}))
+    tables, changes = _with_class_for_weka(tables, data, reading.forced)
     print_notes([*notes, *changes])
     # No file takes its place before all are written, so a failure can't leave files with different headers.
     with ExitStack() as pending:
@@ -85,28 +67,6 @@ def convert(
     else:
         for file in written:
             print("Wrote {path}: {rows:,} rows, {columns:,} columns".format_map(file))
-
-
-def reading_options(
-    types: list[str] | None,
-    delimiter: str | None,
-    decimal: str | None,
-    header: bool | None,
-    sheet: str | None,
-    raw: bool,
-) -> dict[str, Any]:
-    """The options that were given, as keywords of `read`."""
-    if malformed := [pair for pair in types or () if "=" not in pair]:
-        raise SettingError(f"--type is {malformed[0]!r}; write it as COLUMN=TYPE, such as {malformed[0]}=nominal.")
-    options = {
-        "types": dict(pair.rsplit("=", 1) for pair in types) if types else None,
-        "delimiter": "\t" if delimiter in ("tab", r"\t") else delimiter,
-        "decimal": decimal,
-        "header": header,
-        "sheet": sheet,
-        "layout": False if raw else None,
-    }
-    return {name: value for name, value in options.items() if value is not None}
 
 
 def require_writable(outputs: Sequence[Path], inputs: Sequence[Path], force: bool) -> None:

@@ -7,8 +7,9 @@ from typing import Annotated, Any
 from typer import Option
 
 from wekabridge.cli.cluster import connected
-from wekabridge.cli.options import DataFiles, Drop, Encoding, Jobs, Json, Scheduler, Seed, Target, TestFile
+from wekabridge.cli.options import DataFiles, Drop, Jobs, Json, Scheduler, Seed, Target, TestFile
 from wekabridge.cli.output import print_json, print_notes, print_table
+from wekabridge.cli.reading import Reading, with_reading_options
 from wekabridge.cli.saving import Force, require_free, require_free_table
 from wekabridge.cli.tables import TaskOption, read_train_and_test
 from wekabridge.errors import DataError, SettingError
@@ -42,6 +43,7 @@ Predictions = Annotated[
 ]
 
 
+@with_reading_options
 def evaluate(
     files: DataFiles,
     scheme: Scheme,
@@ -59,11 +61,12 @@ def evaluate(
     save: Save = None,
     predictions: Predictions = None,
     force: Force = False,
-    encoding: Encoding = "utf-8",
     seed: Seed = 1,
     jobs: Jobs = -1,
     scheduler: Scheduler = None,
     as_json: Json = False,
+    *,
+    reading: Reading,
 ) -> None:
     """Test a Weka scheme by cross-validation, on a test file or on a percentage split."""
     if sum(way is not None for way in (test, folds, split)) > 1:
@@ -84,7 +87,7 @@ def evaluate(
     from wekabridge.learners import WekaClassifier, WekaRegressor
     from wekabridge.learners.inputs import UnseenCategoryWarning
 
-    data, held_out = read_train_and_test(files, test, target, task, encoding, drop or ())
+    data, held_out = read_train_and_test(files, test, target, task, reading, drop or ())
     model = (WekaRegressor if data.y.dtype.kind in "iuf" else WekaClassifier)(scheme)
     matrix = _read_costs(costs) if costs else None
     if positive or normal:  # A misspelt class shouldn't come to light only after training.

@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from wekabridge.cli.cluster import connected
-from wekabridge.cli.options import Encoding, Jobs, Json, Scheduler, Target
+from wekabridge.cli.options import Drop, Jobs, Json, Scheduler, Target
 from wekabridge.cli.output import print_json, print_table
+from wekabridge.cli.reading import Reading, with_reading_options
 from wekabridge.cli.saving import Force, require_free_table
-from wekabridge.cli.tables import Task, TaskOption, print_reading_notes, with_task
+from wekabridge.cli.tables import Task, TaskOption, print_reading_notes, with_task, without_columns
 
 if TYPE_CHECKING:
     from wekabridge.data import Dataset
@@ -36,6 +37,7 @@ Out = Annotated[
 ]
 
 
+@with_reading_options
 def experiment(
     files: Files,
     schemes: Schemes,
@@ -45,13 +47,15 @@ def experiment(
     significance: Significance = 0.05,
     target: Target = None,
     task: TaskOption = None,
+    drop: Drop = None,
     out: Out = None,
     force: Force = False,
-    encoding: Encoding = "utf-8",
     seed: FirstRun = 1,
     jobs: Jobs = -1,
     scheduler: Scheduler = None,
     as_json: Json = False,
+    *,
+    reading: Reading,
 ) -> None:
     """Compare schemes on data sets by repeated cross-validation and Weka's corrected paired t-test."""
     require_free_table(out, force=force)
@@ -63,7 +67,7 @@ def experiment(
     from wekabridge.evaluation.comparison import require_metric, require_significance
 
     require_significance(significance)
-    datasets, regression = _read(files, target, task, encoding)
+    datasets, regression = _read(files, target, task, drop or [], reading)
     plan = Experiment(schemes, datasets, runs=runs, folds=folds, first_run=seed, regression=regression)
     if metric and not metric.lower().startswith("measure"):  # Only a trained model knows its measures.
         require_metric(metric, plan.metrics)
@@ -89,14 +93,22 @@ def experiment(
         print_table(table, f"{metric}, {runs} x {folds}-fold cross-validation, corrected t-test at {significance:g}")
 
 
-def _read(files: list[Path], target: str | None, task: Task | None, encoding: str) -> tuple[list[Dataset], bool]:
+def _read(
+    files: list[Path], target: str | None, task: Task | None, drop: list[str], reading: Reading
+) -> tuple[list[Dataset], bool]:
     """The data sets, with their notes and audits shown, and whether the task is regression."""
+    from wekabridge.data import require_columns
     from wekabridge.evaluation import audit
     from wekabridge.evaluation.target import is_regression
     from wekabridge.io import read
     from wekabridge.preprocessing import without_infinity
 
-    tables = [without_infinity(read(file, target=target, encoding=encoding)) for file in files]
+    tables = [
+        read(file, target=target, needed=lambda name: name not in drop, **reading.keywords([file], files))
+        for file in files
+    ]
+    require_columns(drop, [name for data in tables for name in data.frame.columns])
+    tables = [without_infinity(without_columns(data, data.frame.columns.intersection(drop))) for data in tables]
     numeric = any(is_regression(data.y, [file]) for data, file in zip(tables, files, strict=True))
     regression = numeric if task is None else task is Task.regression
     tables = [with_task(data, regression=regression) for data in tables]

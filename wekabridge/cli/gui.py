@@ -6,13 +6,15 @@ from typing import Annotated
 
 from typer import Argument
 
-from wekabridge.cli.options import Encoding, Target
+from wekabridge.cli.options import Target
 from wekabridge.cli.output import print_notes
+from wekabridge.cli.reading import Reading, with_reading_options
 
 Source = Annotated[Path | None, Argument(metavar="RUN_OR_FILE", help="A run folder, or any file that we read.")]
 
 
-def gui(source: Source = None, target: Target = None, encoding: Encoding = "utf-8") -> None:
+@with_reading_options
+def gui(source: Source = None, target: Target = None, *, reading: Reading) -> None:
     """Open Weka's Explorer on a run's training rows or on a file, with our jar on the class path."""
     from wekabridge.bridge.plain import open_explorer
 
@@ -31,7 +33,7 @@ def gui(source: Source = None, target: Target = None, encoding: Encoding = "utf-
         from wekabridge.io import read, write
 
         # Weka's own loaders misread some files without a word, so the Explorer gets our reading of it.
-        data = read(source, target=target, encoding=encoding)
+        data = read(source, target=target, **reading.keywords([source]))
         print_notes(data.notes)
         with tempfile.TemporaryDirectory() as folder:
             write(data.with_class_last(), Path(folder, "data.arff"))  # Where the Explorer looks for it.

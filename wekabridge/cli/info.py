@@ -5,9 +5,9 @@ from __future__ import annotations
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
-from wekabridge.cli.convert import Decimal, Delimiter, Header, Raw, Sheet, Types, reading_options
-from wekabridge.cli.options import DataFiles, Encoding, Json, Target, TestFile
+from wekabridge.cli.options import DataFiles, Json, Target, TestFile
 from wekabridge.cli.output import print_json, print_notes, print_table
+from wekabridge.cli.reading import Reading, with_reading_options
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -17,18 +17,14 @@ if TYPE_CHECKING:
 SHOWN_LABELS = 5
 
 
+@with_reading_options
 def info(
     data: DataFiles,
     test: TestFile = None,
     target: Target = None,
-    types: Types = None,
-    encoding: Encoding = "utf-8",
-    delimiter: Delimiter = None,
-    decimal: Decimal = None,
-    header: Header = None,
-    sheet: Sheet = None,
-    raw: Raw = False,
     as_json: Json = False,
+    *,
+    reading: Reading,
 ) -> None:
     """Show a table's column types, missing and infinite cells and class balance, and audit it for leaks."""
     import pandas as pd
@@ -36,8 +32,7 @@ def info(
     from wekabridge import io
     from wekabridge.evaluation import audit
 
-    options = reading_options(types, delimiter, decimal, header, sheet, raw)
-    train, *held_out = io.read_together([data, test] if test else [data], target=target, encoding=encoding, **options)
+    train, *held_out = io.read_together([data, test] if test else [data], target=target, **reading.keywords(data))
     notes = list(dict.fromkeys(note for part in (train, *held_out) for note in part.notes))
     print_notes(notes)
     findings = audit(train, *held_out)

@@ -16,7 +16,6 @@ DataFiles = Annotated[list[Path], Argument(metavar="DATA", help="One file, or se
 TestFile = Annotated[Path | None, Option("--test", metavar="FILE", help="A file of test rows.")]
 Target = Annotated[str | None, Option("--target", metavar="COLUMN", help="The class column. Default: the last.")]
 Drop = Annotated[list[str] | None, Option("--drop", metavar="COLUMN", help="Leave this column out, such as an id.")]
-Encoding = Annotated[str, Option("--encoding", metavar="NAME", help="The text encoding of the input files.")]
 Seed = Annotated[int, Option("--seed", metavar="N", min=0, help="The same seed gives the same result.")]
 Jobs = Annotated[int, Option("--jobs", metavar="N", help="Threads to use; -1 is one for each core.")]
 Scheduler = Annotated[

@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from wekabridge.cli.options import DataFiles, Encoding, Json
+from wekabridge.cli.options import DataFiles, Json
 from wekabridge.cli.output import print_json, print_notes
+from wekabridge.cli.reading import Reading, with_reading_options
 from wekabridge.cli.saving import Force, require_free_table
 from wekabridge.cli.tables import input_types, strictly
 from wekabridge.errors import SettingError
@@ -34,6 +35,7 @@ Allow = Annotated[
 ]
 
 
+@with_reading_options
 def predict(
     source: Source,
     files: DataFiles,
@@ -42,8 +44,9 @@ def predict(
     trained_on: TrainedOn = None,
     allow: Allow = None,
     force: Force = False,
-    encoding: Encoding = "utf-8",
     as_json: Json = False,
+    *,
+    reading: Reading,
 ) -> None:
     """Apply a model or a run to new rows, which need no class column. Prints CSV, one line for each row."""
     if out and as_json:
@@ -63,13 +66,17 @@ def predict(
         run = open_run(source)
         types = dict(run.input_types)
     else:
-        training = read(trained_on, encoding=encoding) if trained_on else None
+        training = read(trained_on, **reading.keywords([trained_on], files)) if trained_on else None
         model = load_model(source, trained_on=training, allow=allow or ())
         target = model.schema_.names[model.class_index_] if model.class_index_ >= 0 else None
         types = input_types(model.schema_, target)
     # Copied as text, an id keeps its leading zeros and all its digits.
     wanted = dict.fromkeys(copy or (), "string") | types
-    data = read(files, encoding=encoding, types=strictly(wanted), needed=wanted.__contains__)
+    # A forced type may be for a column that only the training file has.
+    forced = {name: kind for name, kind in reading.forced.items() if name in wanted or not trained_on}
+    options = reading.keywords(files, [trained_on] if trained_on else [])
+    options["types"] = strictly(wanted) | forced
+    data = read(files, needed=wanted.__contains__, **options)
     if source.is_dir():
         table = run.predict(data.frame)
     else:

@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
-from wekabridge.cli.options import DataFiles, Drop, Encoding, Engine, EngineOption, Jobs, Json, Seed, Target
+from wekabridge.cli.options import DataFiles, Drop, Engine, EngineOption, Jobs, Json, Seed, Target
 from wekabridge.cli.output import print_json, print_notes, print_table
+from wekabridge.cli.reading import Reading, with_reading_options
 from wekabridge.cli.tables import TaskOption, read_train_and_test
 from wekabridge.errors import SettingError
 
@@ -43,6 +44,7 @@ SampleRows = Annotated[
 ]
 
 
+@with_reading_options
 def rank(
     files: DataFiles,
     method: Methods = None,
@@ -53,10 +55,11 @@ def rank(
     bins: Bins = None,
     sample: SampleRows = "auto",
     engine: EngineOption = Engine.auto,
-    encoding: Encoding = "utf-8",
     seed: Seed = 0,
     jobs: Jobs = -1,
     as_json: Json = False,
+    *,
+    reading: Reading,
 ) -> None:
     """Rank features, and combine several rankings by Borda's count."""
     from wekabridge.evaluation import audit
@@ -64,7 +67,7 @@ def rank(
     from wekabridge.selection.rankers import rank_several
 
     rows = _sample_size(sample)
-    data, _ = read_train_and_test(files, None, target, task, encoding, drop or ())
+    data, _ = read_train_and_test(files, None, target, task, reading, drop or ())
     regression = data.y.dtype.kind in "iuf"
     unfit = [a.name for a in data.schema if a.kind in ("string", "relational") and a.name != data.target]
     notes = [f"Column {name!r} holds neither numbers nor labels, and is left out." for name in unfit]

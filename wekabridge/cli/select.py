@@ -1,6 +1,7 @@
 """`wekabridge select`."""
 
 import warnings
+from dataclasses import asdict
 from typing import Annotated
 
 from typer import Option
@@ -9,7 +10,6 @@ from wekabridge.cli.cluster import connected
 from wekabridge.cli.options import (
     DataFiles,
     Drop,
-    Encoding,
     Engine,
     EngineOption,
     Jobs,
@@ -19,6 +19,7 @@ from wekabridge.cli.options import (
     Target,
     TestFile,
 )
+from wekabridge.cli.reading import Reading, with_reading_options
 from wekabridge.cli.running import (
     Out,
     Preset,
@@ -70,6 +71,7 @@ OuterFolds = Annotated[
 ]
 
 
+@with_reading_options
 def select(
     files: DataFiles,
     out: Out,
@@ -99,8 +101,9 @@ def select(
     engine: EngineOption = Engine.auto,
     jobs: Jobs = -1,
     scheduler: Scheduler = None,
-    encoding: Encoding = "utf-8",
     as_json: Json = False,
+    *,
+    reading: Reading,
 ) -> None:
     """Select features, test them against all features in Weka, and write a run folder.
 
@@ -121,7 +124,7 @@ def select(
         patience=patience, search_rows=search_rows, train_rows=train_rows, repeats=repeats, outer_folds=outer_folds,
     )  # fmt: skip
     require_usable(out, resume=resume)
-    data, held_out = read_train_and_test(files, test, target, task, encoding, settings.drop, FEATURE_KINDS)
+    data, held_out = read_train_and_test(files, test, target, task, reading, settings.drop, FEATURE_KINDS)
     inputs = input_records(files, "train") + input_records([test] if test else [], "test")
     # What the warning says is among the run's notes.
     with (
@@ -131,7 +134,7 @@ def select(
     ):
         run = runs.select(
             data, held_out, settings, out, inputs=inputs, command=command_as_typed(), observer=observer,
-            resume=resume, engine=engine.value, n_jobs=jobs, client=client,
+            reading=asdict(reading), resume=resume, engine=engine.value, n_jobs=jobs, client=client,
         )  # fmt: skip
     present(run, as_json=as_json)
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
@@ -15,6 +15,7 @@ from wekabridge.errors import DataError, SettingError
 if TYPE_CHECKING:
     from collections.abc import Collection, Mapping
 
+    from wekabridge.cli.reading import Reading
     from wekabridge.data import Dataset, Schema
 
 
@@ -34,7 +35,7 @@ def read_train_and_test(
     test: Path | None,
     target: str | None,
     task: Task | None,
-    encoding: str,
+    reading: Reading,
     drop: Collection[str] = (),
     kinds: Collection[str] | None = None,
 ) -> tuple[Dataset, Dataset | None]:
@@ -46,8 +47,9 @@ def read_train_and_test(
     from wekabridge.io import read
     from wekabridge.preprocessing import without_infinity
 
-    train = _without(read(files, target=target, encoding=encoding, needed=lambda name: name not in drop), drop)
-    tables = [train, _read_test(test, train, target, encoding, kinds)] if test else [train]
+    options = reading.keywords(files, [test] if test else [])
+    train = without_columns(read(files, target=target, needed=lambda name: name not in drop, **options), drop)
+    tables = [train, _read_test(test, train, target, reading.keywords([test], files), kinds)] if test else [train]
     tables = list(map(without_infinity, tables))
     regression = is_regression(tables[0].y, files) if task is None else task is Task.regression
     tables = [with_task(data, regression=regression) for data in tables]
@@ -55,23 +57,26 @@ def read_train_and_test(
     return tables[0], tables[1] if test else None
 
 
-def _without(data: Dataset, drop: Collection[str]) -> Dataset:
+def without_columns(data: Dataset, drop: Collection[str]) -> Dataset:
     from wekabridge.data import require_columns
 
     require_columns(drop, data.frame.columns)
     if data.target in drop:
         raise SettingError(f"--drop names {data.target!r}, which is the class. Name another class with --target.")
-    return replace(data, frame=data.frame.drop(columns=list(drop))) if drop else data
+    return replace(data, frame=data.frame.drop(columns=list(drop))) if len(drop) else data
 
 
-def _read_test(path: Path, train: Dataset, target: str | None, encoding: str, kinds: Collection[str] | None) -> Dataset:
+def _read_test(
+    path: Path, train: Dataset, target: str | None, options: dict[str, Any], kinds: Collection[str] | None
+) -> Dataset:
     from wekabridge.data.columns import kind_of
     from wekabridge.io import read
 
     types = input_types(train.schema, train.target)
     types = {name: kind for name, kind in types.items() if kinds is None or kind in kinds}
     needed = {*types, train.target}.__contains__
-    rows = read(path, target=target, encoding=encoding, types=strictly(types), needed=needed)
+    forced = {name: kind for name, kind in options.pop("types").items() if needed(name)}
+    rows = read(path, target=target, types=strictly(types) | forced, needed=needed, **options)
     if train.target not in rows.frame:
         raise DataError(
             f"{path} lacks the class column {train.target!r}, which a test needs. "
@@ -80,9 +85,9 @@ def _read_test(path: Path, train: Dataset, target: str | None, encoding: str, ki
     if kind_of(rows.frame[train.target]) != kind_of(train.y):
         # Not asked for at once, since a published file has its class only after reading.
         types[train.target] = kind_of(train.y)
-        rows = read(path, target=train.target, encoding=encoding, types=strictly(types), needed=needed)
+        rows = read(path, target=train.target, types=strictly(types) | forced, needed=needed, **options)
     unused = [name for name in rows.frame.columns if name not in train.frame]
-    return _without(replace(rows, target=train.target), unused)
+    return without_columns(replace(rows, target=train.target), unused)
 
 
 def strictly(types: Mapping[str, str]) -> dict[str, str]:

@@ -21,7 +21,8 @@ def with_types(data: Dataset, types: Mapping[str, Any]) -> Dataset:
     for name, given in types.items():
         column, kind = frame[name], given.removesuffix(":strict")
         if kind.startswith("date:"):
-            frame[name] = _parsed_dates(column, kind.removeprefix("date:"))
+            if columns.kind_of(column) != "date":  # The format may be meant for another of the files.
+                frame[name] = _parsed_dates(column, kind.removeprefix("date:"))
         elif kind == "nominal":
             frame[name] = relabelled(column, columns.labels_of(column))
         elif kind == "string" or kind != columns.kind_of(column):

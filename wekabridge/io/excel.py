@@ -168,7 +168,7 @@ def _chosen_sheet(book: Any, name: str | None) -> tuple[Any, list[str]]:
     if len(tables) > 1:
         raise DataError(
             f"The sheets {', '.join(repr(sheet.title) for sheet in tables)} all hold tables. "
-            "Choose one with sheet=, or --sheet with `wekabridge convert`."
+            "Choose one with sheet= in Python, or --sheet."
         )
     return tables[0], [f"Read the sheet {tables[0].title!r}."] if len(book.worksheets) > 1 else []
 

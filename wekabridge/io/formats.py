@@ -1,7 +1,8 @@
 """Which module reads and writes which files, and what some formats can't hold."""
 
 import importlib
-from collections.abc import Callable
+import inspect
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -36,6 +37,12 @@ def handler(action: str, path: Path) -> Callable[..., Any]:
     name = format_of(path)
     function: Callable[..., Any] = getattr(importlib.import_module(f"wekabridge.io.{name}"), f"{action}_{name}")
     return function
+
+
+def options_taken(paths: Iterable[Path], options: Mapping[str, Any]) -> dict[str, Any]:
+    """Those of the options that the reader of any of these files takes."""
+    readers = [inspect.getfullargspec(handler("read", path)) for path in paths]
+    return {name: value for name, value in options.items() if any(r.varkw or name in r.kwonlyargs for r in readers)}
 
 
 def relation_of(path: Path) -> str:

@@ -1,6 +1,5 @@
 """One file, several files as one table, or several tables with one header."""
 
-import inspect
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -66,7 +65,7 @@ def read_together(
             raise SettingError(f"The type of column {name!r} is given as {kind!r}. Use {', '.join(TYPES)}.")
     groups = list(map(_paths, sources))
     paths = [path for group in groups for path in group]
-    if unused := options.keys() - {name for path in paths for name in _options_for(path, options)}:
+    if unused := options.keys() - formats.options_taken(paths, options).keys():
         raise SettingError(f"The option {min(unused)!r} does not apply to {paths[0]}.")
     options |= {"encoding": encoding, "target": target, "needed": needed}
     parts = [_read_file(path, types, options) for path in paths]
@@ -87,14 +86,8 @@ def _paths(source: Source) -> list[Path]:
     return paths
 
 
-def _options_for(path: Path, options: Mapping[str, Any]) -> dict[str, Any]:
-    """Those of the options that this file's reader takes."""
-    taken = inspect.getfullargspec(formats.handler("read", path))
-    return {name: value for name, value in options.items() if taken.varkw or name in taken.kwonlyargs}
-
-
 def _read_file(path: Path, types: Mapping[str, str], options: Mapping[str, Any]) -> Dataset:
-    taken = _options_for(path, {**options, "types": types})
+    taken = formats.options_taken([path], {**options, "types": types})
     with naming(path):
         data: Dataset = formats.handler("read", path)(path, **taken)
         # Readers of untyped cells apply these two themselves, while they still have the cells' spelling.

@@ -31,6 +31,7 @@ def select(
     inputs: Sequence[Mapping[str, str]],
     command: Sequence[str],
     observer: Observer,
+    reading: Mapping[str, Any] | None = None,
     resume: bool = False,
     engine: str = "auto",
     n_jobs: int | None = 1,
@@ -39,7 +40,8 @@ def select(
     """Select features on `data` and test them on `test`, or else on a third of `data` that is held out.
 
     The tables come without the columns of `settings.drop`, which is only recorded here.
-    `inputs` are the records of the files that the tables came from, and `command` repeats the run.
+    `inputs` are the records of the files that the tables came from, `reading` the options with which they
+    were read, and `command` repeats the run.
     """
     started = time.monotonic()
     from_reading = {*data.notes, *(test.notes if test else ())}
@@ -48,7 +50,7 @@ def select(
     _require_features(settings.keep or (), data, present)
     test = test and usable(test, list(data.X.columns))
     fingerprint = [[record["role"], record["sha256"]] for record in inputs]
-    request = {"command": "select", **asdict(settings), "target": data.target, "data": fingerprint}
+    request = {"command": "select", **asdict(settings), **(reading or {}), "target": data.target, "data": fingerprint}
     with claimed(out, request, resume=resume) as folder:
         if (out / layout.RESULT).exists():
             return open_run(out)

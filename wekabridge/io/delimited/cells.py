@@ -134,8 +134,7 @@ def _decimal_mark(column: TextColumn, readings: Readings, style: NumberStyle) ->
         low, high = sorted(readings[int(doubtful.argmax())].values(), key=abs)
         raise column.error(
             doubtful,
-            f"could be {low:g} or {high:g}. Name the decimal mark: decimal='.' or decimal=',' "
-            "(or --decimal in `wekabridge convert`).",
+            f"could be {low:g} or {high:g}. Name the decimal mark: decimal='.' or decimal=',' in Python, or --decimal.",
         )
     return "."
 

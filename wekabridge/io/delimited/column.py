@@ -43,7 +43,7 @@ class TextColumn:
         return int(self.counts[chosen].sum())
 
     def forcing(self, kind: str) -> str:
-        return f"types={{{self.name!r}: {kind!r}}} (or --type in `wekabridge convert`)"
+        return f"types={{{self.name!r}: {kind!r}}} (or --type)"
 
     def note(self, remark: str) -> None:
         self.notes.append(f"Column {self.name!r} {remark}")
