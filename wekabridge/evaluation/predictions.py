@@ -3,12 +3,12 @@
 import warnings
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
-from wekabridge.data import Floats, label_text
+from wekabridge.data import label_text
 from wekabridge.evaluation.target import Target
 from wekabridge.learners import Classifier
+from wekabridge.learners.classifier import likeliest
 from wekabridge.learners.inputs import UnseenCategoryWarning
 
 
@@ -34,12 +34,6 @@ def prediction_table(predictions: pd.DataFrame, probabilities: pd.DataFrame | No
         return predictions
     named = probabilities.rename(columns=lambda label: f"p({label_text(label)})")
     return pd.concat([predictions, named], axis="columns")
-
-
-def likeliest(distributions: Floats) -> Floats:
-    """Weka's choice: the first of the likeliest classes, or none if no class has any probability."""
-    shares = np.nan_to_num(distributions)
-    return np.where(shares.max(axis=1) > 0, shares.argmax(axis=1), np.nan)
 
 
 def unseen_note(column: str, count: int) -> str:

@@ -19,10 +19,10 @@ from wekabridge.bridge.experiment import measures
 from wekabridge.bridge.transfer import to_java
 from wekabridge.data import Floats, Ints, Table
 from wekabridge.errors import SettingError
-from wekabridge.evaluation.predictions import likeliest
 from wekabridge.evaluation.rows import Rows
 from wekabridge.evaluation.target import Target
 from wekabridge.learners import Classifier, plain_scheme
+from wekabridge.learners.classifier import likeliest
 
 Fold: TypeAlias = tuple[Ints, Ints]
 

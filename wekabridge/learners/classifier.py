@@ -19,6 +19,12 @@ from wekabridge.learners.base import AnyScheme
 from wekabridge.learners.predictor import Predictor
 
 
+def likeliest(distributions: Floats) -> Floats:
+    """Weka's choice: the first of the likeliest classes, or none if no class has any probability."""
+    shares = np.nan_to_num(distributions)
+    return np.where(shares.max(axis=1) > 0, shares.argmax(axis=1), np.nan)
+
+
 class Classifier(ClassifierMixin, Predictor):
     """The base of all our classifiers.
 
@@ -62,9 +68,9 @@ class Classifier(ClassifierMixin, Predictor):
 
     def predict(self, X: Any) -> NDArray[Any]:
         """Weka's label for each row, in y's type. A row that Weka leaves unclassified gets None."""
-        shares = np.nan_to_num(self._distributions(X))
-        predicted: NDArray[Any] = self.labels_[shares.argmax(axis=1)]
-        if (unclassified := shares.max(axis=1) <= 0).any():
+        choices = likeliest(self._distributions(X))
+        predicted: NDArray[Any] = self.labels_[np.nan_to_num(choices).astype(int)]
+        if (unclassified := np.isnan(choices)).any():
             warnings.warn(f"Weka left {unclassified.sum()} rows unclassified; they are None.", stacklevel=2)
             return np.where(unclassified, np.array(None), predicted)
         return predicted

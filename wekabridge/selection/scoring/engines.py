@@ -18,8 +18,8 @@ from wekabridge.bridge import models, schemes
 from wekabridge.bridge.transfer import to_java
 from wekabridge.data import Bools, Ints
 from wekabridge.errors import JavaError, SettingError
-from wekabridge.evaluation.predictions import likeliest
 from wekabridge.learners import plain_scheme
+from wekabridge.learners.classifier import likeliest
 from wekabridge.selection.scoring.splits import Splits
 
 Twin = TypeVar("Twin")

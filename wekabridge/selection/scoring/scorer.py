@@ -10,6 +10,7 @@ from wekabridge.data import Bools, Floats, Ints
 from wekabridge.errors import SettingError
 from wekabridge.evaluation.metrics import confusion_matrix
 from wekabridge.evaluation.workers import Workers
+from wekabridge.selection.fitness import penalised
 from wekabridge.selection.scoring.engines import Engine, Task, choose_engine
 from wekabridge.selection.scoring.objective import Metric, metric_weights, mixed_score
 from wekabridge.selection.scoring.splits import Splits
@@ -88,7 +89,7 @@ class SubsetScorer:
         scores = np.empty(len(subsets))
         for start in range(0, len(subsets), step):
             scores[start : start + step] = self._score(subsets[start : start + step])
-        return np.asarray((1 - self._size_penalty) * scores + self._size_penalty * (1 - subsets.mean(axis=1)))
+        return penalised(scores, subsets, self._size_penalty)
 
     def predict(self, masks: ArrayLike) -> Any:
         """Predicted labels, by subset and scored row; None where the learner gave no answer."""

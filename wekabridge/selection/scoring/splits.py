@@ -10,6 +10,7 @@ from wekabridge.accelerated.split import EncodedSplit
 from wekabridge.data import Attribute, Bools, Ints, Schema, Table, as_frame, as_labels, require_columns
 from wekabridge.errors import DataError
 from wekabridge.evaluation.folds import cross_validation_folds
+from wekabridge.learners.inputs import refuse_infinity
 
 
 @dataclass(frozen=True)
@@ -37,10 +38,8 @@ class Splits:
             pairs = [(np.arange(len(labels)), len(labels) + np.arange(len(test_labels)))]
             frame = _stacked(schema, frame, test_features.assign(**{target: test_labels.array}))
             labels = pd.concat([labels.astype(object), test_labels.astype(object)])
+        refuse_infinity(frame)
         table = schema.encode(frame)
-        if (infinite := np.isinf(table.values).any(axis=0)).any():
-            name = schema.names[infinite.argmax()]
-            raise DataError(f"Column {name!r} holds infinity. Make those cells missing (NaN), or finite.")
         classes = np.where(labels.isna(), -1, np.nan_to_num(table.values[:, -1], nan=len(declared))).astype(np.int64)
         return cls(table, declared, classes, pairs)
 

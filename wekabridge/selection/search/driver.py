@@ -9,6 +9,7 @@ import numpy as np
 from wekabridge.checks import require_count, require_share
 from wekabridge.data import Bools, Floats
 from wekabridge.errors import SettingError
+from wekabridge.selection.fitness import penalised
 from wekabridge.selection.search.archive import Archive
 from wekabridge.selection.search.base import Proposals, Search
 from wekabridge.selection.search.result import SearchResult, Stop, Tally
@@ -81,7 +82,7 @@ def run_search(
         masks = np.ones((room, n_features), dtype=bool)
         masks[:, free] = proposed[:room]
         scores = archive.scores(masks)
-        fitness = (1 - size_penalty) * scores + size_penalty * (1 - masks.mean(axis=1))
+        fitness = penalised(scores, masks, size_penalty)
         tally.add(masks, scores, fitness, allowed[:room])
         if progress is not None:
             progress(tally.evaluations, max(planned, tally.evaluations))
