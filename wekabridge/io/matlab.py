@@ -105,11 +105,11 @@ def _described(found: dict[str, Any]) -> Dataset:
     X, y = found["X"], found["y"].reshape(-1, 1)
     if not (len(names) == len(kinds) == len(labels) == X.shape[1] + 1 and X.shape[0] == len(y)):
         raise DataError(f"X is {X.shape[0]} by {X.shape[1]}, which does not fit y, names, types and labels.")
-    formats = _texts(found["date_formats"]) if "date_formats" in found else [""] * len(names)
+    patterns = _texts(found["date_formats"]) if "date_formats" in found else [""] * len(names)
     weights = found.get("attribute_weights", np.ones(len(names))).ravel().tolist()
     attributes = [
         Attribute(name, kind, tuple(own) if kind == "nominal" else (), date_format or None, float(weight))  # type: ignore[arg-type]
-        for name, kind, own, date_format, weight in zip(names, kinds, labels, formats, weights, strict=False)
+        for name, kind, own, date_format, weight in zip(names, kinds, labels, patterns, weights, strict=False)
     ]
     joined = scipy.sparse.hstack([X, y], format="csr") if scipy.sparse.issparse(X) else np.hstack([X, y])
     schema = Schema(tuple(attributes))

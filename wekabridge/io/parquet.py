@@ -30,7 +30,7 @@ def read_parquet(path: Path) -> Dataset:
             table = file.read()
             header = json.loads((table.schema.metadata or {}).get(_HEADER_KEY, "{}"))
             frame = table.to_pandas(split_blocks=True, self_destruct=True, date_as_object=False)
-        except (pa.ArrowException, OSError) as error:
+        except (pa.ArrowException, OSError, json.JSONDecodeError) as error:
             raise DataError(f"The file is damaged, or it is not Parquet: {error}") from None
     weights = frame.pop(_WEIGHT_COLUMN).to_numpy() if _WEIGHT_COLUMN in frame else []
     data = as_dataset(frame)
