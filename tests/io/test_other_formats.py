@@ -34,6 +34,13 @@ def test_nothing_is_lost(data, name, tmp_path):
     assert read.target == "soil"
 
 
+@pytest.mark.parametrize("rows", [0, 500, 1001])
+def test_xrff_is_whole_across_its_blocks(data, rows, tmp_path):
+    long = data.take(np.arange(rows) % 3)
+    wb.write(long, tmp_path / "t.xrff")
+    assert_same_data(wb.read(tmp_path / "t.xrff"), long)
+
+
 @pytest.mark.parametrize("extension", ["xrff", "mat", "parquet"])
 def test_sparse_cells_are_kept(extension, tmp_path):
     frame = pd.DataFrame({"n": pd.arrays.SparseArray([0.0, 1e-9, np.nan], fill_value=0), "c": ["a", "b", None]})

@@ -17,6 +17,8 @@ import weka.core.xml.XMLInstances;
 
 /** Weka's XRFF and LibSVM converters, from and to bytes. */
 public final class Converters {
+  private static final int XRFF_BLOCK_ROWS = 500;
+
   private Converters() {}
 
   public static Instances readLibSvm(byte[] content) throws IOException {
@@ -40,10 +42,19 @@ public final class Converters {
     return new ExactXrff().parse(content);
   }
 
+  /** Weka's time grows with the square of the rows, so it writes blocks, whose rows are joined under one header. */
   public static byte[] writeXrff(Instances data) throws Exception {
-    XMLInstances document = new ExactXrff();
-    document.setInstances(data);
-    return document.toString().getBytes(StandardCharsets.UTF_8);
+    ByteArrayOutputStream content = new ByteArrayOutputStream();
+    for (int first = 0; first == 0 || first < data.size(); first += XRFF_BLOCK_ROWS) {
+      int count = Math.min(XRFF_BLOCK_ROWS, data.size() - first);
+      XMLInstances document = new ExactXrff();
+      document.setInstances(new Instances(data, first, count));
+      String text = document.toString();
+      int start = first == 0 ? 0 : text.indexOf('\n', text.indexOf("<instances>"));
+      int end = first + count == data.size() ? text.length() : text.lastIndexOf('\n', text.lastIndexOf("</instances>"));
+      content.write(text.substring(start, end).getBytes(StandardCharsets.UTF_8));
+    }
+    return content.toByteArray();
   }
 
   /** Writes numbers in full, and refuses the short rows and unknown labels that Weka would make up values for. */
