@@ -52,6 +52,14 @@ def test_the_faster_routes_give_wekas_numbers(untidy, method, unlabelled):
     pd.testing.assert_series_equal(ours[theirs.index], theirs, rtol=0, atol=1e-12)
 
 
+@pytest.mark.parametrize("method", ["info-gain", "gain-ratio", "fcbf", "chi-square"])
+@pytest.mark.parametrize(("limit", "value"), [("SHORT_ROWS", 0), ("BATCH_FEATURES", 4)])
+def test_batches_of_features_change_no_score(untidy, method, limit, value, monkeypatch):
+    together = rank(*untidy, method)
+    monkeypatch.setattr(f"wekabridge.selection.rankers.problem.{limit}", value)
+    pd.testing.assert_series_equal(rank(*untidy, method), together, check_exact=True)
+
+
 @pytest.mark.parametrize("method", ["relieff -W", "relieff -M 50", "correlation", "OneRAttributeEval -B 3"])
 def test_other_evaluators_and_options_run_in_weka(untidy, method):
     X, y = untidy[0].drop(columns="empty"), untidy[1]

@@ -46,13 +46,13 @@ def takes_weights(scheme: str) -> bool:
 
 
 @java_call
-def cut_points(table: Table) -> Floats:
-    """Where Fayyad and Irani's method cuts the first column. A value on a cut belongs below it."""
+def cut_points(table: Table) -> list[Floats]:
+    """Where Fayyad and Irani's method cuts each feature. A value on a cut belongs below it."""
     discretize, instances = schemes.create(_DISCRETIZE, "filter"), _labelled(table)
     discretize.setInputFormat(instances)
     java_class("weka.filters.Filter").useFilter(instances, discretize)
-    cuts = discretize.getCutPoints(0)
-    return np.empty(0) if cuts is None else to_numpy(cuts)
+    found = (discretize.getCutPoints(at) for at in range(len(table.schema) - 1))
+    return [np.empty(0) if cuts is None else to_numpy(cuts) for cuts in found]
 
 
 def _labelled(table: Table) -> Any:

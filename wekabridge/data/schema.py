@@ -130,6 +130,11 @@ class Schema:
         return [by_name[name] for name in self.names]
 
 
+def encode_column(attribute: Attribute, column: pd.Series[Any]) -> Floats:
+    """A new array of one column's cells, as `Schema.encode` gives them."""
+    return np.array(Table(Schema((attribute,)), np.empty((0, 1)))._encode(0, column), dtype=np.float64)
+
+
 @dataclass
 class Table:
     """Rows as Weka stores them: one double a cell, with NaN for missing.

@@ -13,6 +13,7 @@ from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
 from sklearn.utils.validation import check_array, check_is_fitted
 
 from wekabridge.data import Attribute, Bools, Floats, Kind, Schema, as_frame, require_columns
+from wekabridge.data.schema import encode_column
 from wekabridge.errors import DataError
 
 # What a step learned about one column, in types that JSON keeps exactly.
@@ -124,7 +125,7 @@ def encoded(column: pd.Series[Any], labels: list[str] | None = None) -> Floats:
     """A new array of a column's numbers or, given labels, of each cell's position among them."""
     name = str(column.name)
     attribute = Attribute(name, "numeric") if labels is None else Attribute(name, "nominal", tuple(labels))
-    return Schema((attribute,)).encode(column.to_frame(name)).values[:, 0]
+    return encode_column(attribute, column)
 
 
 def _frame(X: Any) -> pd.DataFrame:

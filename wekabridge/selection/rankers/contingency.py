@@ -80,9 +80,10 @@ class Contingency:
         self._features = pd.Index(problem.schema.names, name="feature")
         self._weights = None if (problem.weights == 1).all() else problem.weights
         self._workers = Workers(problem, n_jobs)
-        self._columns = list(
-            self._workers.map(lambda rows, a: Coded.of(discretise(rows, a, teacher, bins)), problem.schema)
+        batches = self._workers.map(
+            lambda rows, features: list(map(Coded.of, discretise(rows, features, teacher, bins))), problem.batches()
         )
+        self._columns = [column for batch in batches for column in batch]
         self._classes = Coded.of(problem.y)
         self._entropy = np.array([entropy(column, self._weights) for column in self._columns])
         self._class_entropy = entropy(self._classes, self._weights)

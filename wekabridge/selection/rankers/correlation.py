@@ -1,5 +1,6 @@
 """The correlation filter: keep what goes with the class, unless a feature already kept says the same."""
 
+import math
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -43,19 +44,46 @@ def correlation_filter(X: Any, y: Any, relevance: float = 0.05, redundancy: floa
         return max(_correlation(column, target), _correlation(target, column))
 
     strength = {attribute: with_class(attribute) for attribute in problem.schema}
-    kept: dict[str, Column] = {}
+    kept = _Kept(len(strength), len(problem))
     twins: dict[str, str] = {}
     for attribute in sorted(strength, key=strength.__getitem__, reverse=True):
         if strength[attribute] < relevance:
             break
         column = _prepared(attribute, problem.cells(attribute))
-        twin = next((name for name, other in kept.items() if _correlation(column, other) >= redundancy), None)
-        if twin is None:
-            kept[attribute.name] = column
+        if (twin := kept.first_like(column, redundancy)) is None:
+            kept.add(attribute.name, column)
         else:
             twins[attribute.name] = twin
-    rows = [(value, a.name in kept, twins.get(a.name)) for a, value in strength.items()]
+    rows = [(value, a.name in kept.names, twins.get(a.name)) for a, value in strength.items()]
     return pd.DataFrame(rows, pd.Index(problem.schema.names, name="feature"), ["correlation", "kept", "redundant_with"])
+
+
+class _Kept:
+    """The features kept so far. Numeric ones share a matrix, so that one product compares a column with all."""
+
+    def __init__(self, most: int, n_rows: int) -> None:
+        self.names: list[str] = []
+        self._columns: list[Column] = []
+        self._numbers, self._is_coded = np.zeros((most, n_rows)), np.zeros(most, dtype=bool)
+
+    def add(self, name: str, column: Column) -> None:
+        at = len(self.names)
+        if isinstance(column, Coded):
+            self._is_coded[at] = True
+        else:
+            self._numbers[at] = column
+            column = self._numbers[at]
+        self.names.append(name)
+        self._columns.append(column)
+
+    def first_like(self, column: Column, redundancy: float) -> str | None:
+        count = len(self.names)
+        if isinstance(column, Coded):
+            suspects = np.arange(count)
+        else:
+            near = np.abs(self._numbers[:count] @ column) >= redundancy - 10 ** (1 - DECIMALS)
+            suspects = np.flatnonzero(near | self._is_coded[:count])
+        return next((self.names[at] for at in suspects if _correlation(column, self._columns[at]) >= redundancy), None)
 
 
 def _prepared(attribute: Attribute, cells: Floats) -> Column:
@@ -70,7 +98,7 @@ def _prepared(attribute: Attribute, cells: Floats) -> Column:
 
 
 def _correlation(column: Column, given: Column) -> float:
-    return round(float(np.sqrt(np.clip(_explained(column, given), 0, 1))), DECIMALS)
+    return round(math.sqrt(min(max(_explained(column, given), 0), 1)), DECIMALS)
 
 
 def _explained(column: Column, given: Column) -> float:

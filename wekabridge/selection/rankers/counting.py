@@ -1,5 +1,6 @@
 """Features as small whole numbers, and the counts of their combinations."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -31,18 +32,22 @@ class Coded(NamedTuple):
         return cls(codes.astype(np.min_scalar_type(len(values))), len(values))
 
 
-def discretise(problem: Problem, feature: Attribute, teacher: Problem, bins: int | None = None) -> Floats:
-    """The number of each cell's label or bin; missing stays missing.
+def discretise(
+    problem: Problem, features: Sequence[Attribute], teacher: Problem, bins: int | None = None
+) -> list[Floats]:
+    """For each feature, the number of each cell's label or bin; missing stays missing.
 
     Without `bins`, Weka learns where to cut from the rows of `teacher`.
     """
-    cells = problem.cells(feature)
-    if feature.kind == "nominal":
-        return cells
-    if bins is not None:
-        return Discretizer(bins).fit_transform(cells[:, None]).to_numpy(dtype=float)[:, 0]
-    cuts = evaluators.cut_points(teacher.tally(feature))
-    return np.where(np.isnan(cells), np.nan, np.searchsorted(cuts, cells))
+    columns = {feature: problem.cells(feature) for feature in features}
+    numeric = [feature for feature in features if feature.kind != "nominal"]
+    if numeric and bins is None:
+        for feature, cuts in zip(numeric, evaluators.cut_points(teacher.tally(numeric)), strict=True):
+            columns[feature] = np.where(np.isnan(columns[feature]), np.nan, np.searchsorted(cuts, columns[feature]))
+    elif numeric and bins is not None:
+        binned = Discretizer(bins).fit_transform(np.column_stack([columns[feature] for feature in numeric]))
+        columns.update(zip(numeric, binned.to_numpy(dtype=float).T, strict=True))
+    return list(columns.values())
 
 
 def cross_table(rows: Coded, columns: Coded, weights: Floats | None = None) -> Floats:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
@@ -64,7 +65,7 @@ def weka_ranking(
     if shortcuts and all_pairs and "-W" not in options:
         scores = _relieff(workers, neighbours)
     elif shortcuts and evaluator in _COUNTING and "-B" not in options:
-        scores = np.concatenate(list(workers.map(partial(_score_alone, scheme), problem.schema)))
+        scores = np.concatenate(list(workers.map(partial(_score_batch, scheme), problem.batches())))
     else:
         scores = attribute_scores(scheme, problem.table())
     if not (finite := np.isfinite(scores)).all():
@@ -75,16 +76,20 @@ def weka_ranking(
     return problem.ranking(scores, name)
 
 
-def _score_alone(scheme: str, problem: Problem, feature: Attribute) -> Floats:
-    """Hand Weka one feature, already cut where it would cut it.
+def _score_batch(scheme: str, problem: Problem, features: Sequence[Attribute]) -> Floats:
+    """Hand Weka only these features, already cut where it would cut them.
 
     That spares it sorting the whole table once for each feature, and naming bins by their ranges,
     which it can't do for very small numbers.
     """
-    codes = discretise(problem, feature, teacher=problem)
+    columns = discretise(problem, features, teacher=problem)
+    schema = Schema((*map(_as_nominal, features, columns), problem.target))
+    return attribute_scores(scheme, Table(schema, np.column_stack([*columns, problem.y])))
+
+
+def _as_nominal(feature: Attribute, codes: Floats) -> Attribute:
     labels = feature.labels or tuple(map(str, range(int(np.nanmax(codes, initial=0)) + 1)))
-    schema = Schema((Attribute(feature.name, "nominal", labels), problem.target))
-    return attribute_scores(scheme, Table(schema, np.column_stack([codes, problem.y])))
+    return Attribute(feature.name, "nominal", labels)
 
 
 def _relieff(workers: Workers[Problem], neighbours: int) -> Floats:

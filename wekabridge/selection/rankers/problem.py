@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -10,10 +11,15 @@ import pandas as pd
 
 from wekabridge.data import Attribute, Floats, Ints, Schema, Table, as_frame
 from wekabridge.data.columns import FREE_TEXT_DISTINCT_SHARE, FREE_TEXT_MIN_VALUES
+from wekabridge.data.schema import encode_column
 from wekabridge.datasets.stratified import stratified_sample
 from wekabridge.errors import DataError
 from wekabridge.evaluation.target import is_regression
 from wekabridge.learners.inputs import any_target, numeric_target, refuse_infinity, row_weights
+
+# Up to this many rows, a call to Weka costs more than counting a column does.
+SHORT_ROWS = 2_000
+BATCH_FEATURES = 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,14 +68,21 @@ class Problem:
         values = np.column_stack([table.values, self.y])
         return replace(table, schema=Schema((*self.schema, self.target)), values=values, weights=self.weights)
 
-    def tally(self, attribute: Attribute) -> Table:
-        """One feature and the class, with equal rows merged into one that has their total weight.
+    def batches(self) -> list[Sequence[Attribute]]:
+        """The features in groups for `tally`: many at once from a short table, and else one by one."""
+        size = BATCH_FEATURES if len(self) <= SHORT_ROWS else 1
+        return [self.schema.attributes[start : start + size] for start in range(0, len(self.schema), size)]
+
+    def tally(self, features: Sequence[Attribute]) -> Table:
+        """These features and the class. For just one, equal rows become one row with their total weight.
 
         To a method that only counts this is the same table, and often a thousandth of its size.
         """
-        totals = pd.Series(self.weights).groupby([self.cells(attribute), self.y], dropna=False).sum()
-        values = totals.index.to_frame().to_numpy(dtype=float)
-        return Table(Schema((attribute, self.target)), values, weights=np.asarray(totals, dtype=np.float64))
+        schema, columns = Schema((*features, self.target)), [*map(self.cells, features), self.y]
+        if len(features) > 1:
+            return Table(schema, np.column_stack(columns), weights=self.weights)
+        totals = pd.Series(self.weights).groupby(columns, dropna=False).sum()
+        return Table(schema, totals.index.to_frame().to_numpy(dtype=float), weights=np.asarray(totals, np.float64))
 
     def take(self, rows: Ints, note: str) -> Problem:
         notes = (*self.notes, note)
@@ -105,6 +118,7 @@ class Problem:
 
 
 def _encode(attribute: Attribute, column: pd.Series[Any]) -> Floats:
-    cells = Schema((attribute,)).encode(column.to_frame(attribute.name)).values[:, 0]
-    refuse_infinity(pd.DataFrame({attribute.name: cells}, copy=False))
+    cells = encode_column(attribute, column)
+    if np.isinf(cells).any():
+        refuse_infinity(pd.DataFrame({attribute.name: cells}))
     return cells
