@@ -24,6 +24,10 @@ class Evaluation:
     train: Dataset
     test: Dataset | None = None
 
+    @property
+    def is_in_weka(self) -> bool:
+        return plain_scheme(self.learner) is not None
+
     def run(self, n_jobs: int | None = 1) -> Result:
         if self.test is None:
             return cross_validate(self.learner, self.train.X, self.train.y, FOLDS, FOLD_SEED, n_jobs=n_jobs)
@@ -32,7 +36,7 @@ class Evaluation:
     def export(self, name: str, result: Result, folder: Folder, prefix: str) -> dict[str, Any]:
         """Write the rows as ARFF, and give the record for result.json. Plain Weka has no scikit-learn learners."""
         record = {"name": name, "features": list(self.train.X.columns), **result.to_dict()}
-        if plain_scheme(self.learner) is None:
+        if not self.is_in_weka:
             return record
         recipe: dict[str, Any] = {"folds": FOLDS, "seed": FOLD_SEED} if self.test is None else {}
         for role, data in (("train", self.train), ("test", self.test)):

@@ -75,10 +75,12 @@ class Lab:
         return selector
 
     def test(self, group: str, rows: Mapping[str, Evaluation]) -> dict[str, Result]:
-        """Run evaluations, side by side unless they are cross-validations, whose folds run side by side."""
+        """Run Weka's evaluations side by side, or the folds of its cross-validations."""
         progress, results = self.observer.stage(f"Testing: {group}"), {}
         by_folds = any(evaluation.test is None for evaluation in rows.values())
         outer, inner = (1, self.n_jobs) if by_folds else (self.n_jobs, 1)
+        if not all(evaluation.is_in_weka for evaluation in rows.values()):
+            outer = inner = 1  # Python's learners would wait for each other, and that would count as training time.
         for (row, evaluation), result in zip(rows.items(), Workers(inner, outer).map(_run, rows.values()), strict=True):
             results[row] = result
             progress(len(results), len(rows))
