@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
+from threadpoolctl import threadpool_limits
+
 from wekabridge import datasets
 from wekabridge.data import Dataset
 from wekabridge.evaluation import Result
@@ -107,7 +109,11 @@ class Lab:
 
 
 def _run(n_jobs: int | None, evaluation: Evaluation) -> Result:
-    return evaluation.run(n_jobs)
+    if evaluation.is_in_weka:
+        return evaluation.run(n_jobs)
+    # BLAS would use threads only for the widest subsets, and their training times would not compare.
+    with threadpool_limits(1, user_api="blas"):
+        return evaluation.run(n_jobs)
 
 
 def _slug(name: str) -> str:
