@@ -5,6 +5,7 @@ import weakref
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager
 from functools import cache
 from numbers import Integral
 from typing import Any, Generic, TypeVar
@@ -31,6 +32,11 @@ def thread_count(n_jobs: int | None) -> int:
 @cache
 def _native_pools() -> Any:
     return ThreadpoolController()
+
+
+def one_blas_thread() -> AbstractContextManager[Any]:
+    limit: AbstractContextManager[Any] = _native_pools().limit(limits=1, user_api="blas")
+    return limit
 
 
 class Workers(Generic[Shared]):
@@ -67,7 +73,7 @@ class Workers(Generic[Shared]):
             pool = ThreadPoolExecutor(self.threads, initializer=scope.enter)
             try:
                 # Were each of our threads to start BLAS threads too, they would spin waiting for each other.
-                with _native_pools().limit(limits=1, user_api="blas"):
+                with one_blas_thread():
                     waiting = deque(pool.submit(function, self.shared, task) for task in tasks)
                     while waiting:
                         wait_for(waiting[0])

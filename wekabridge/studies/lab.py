@@ -6,12 +6,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
-from threadpoolctl import threadpool_limits
-
 from wekabridge import datasets
 from wekabridge.data import Dataset
 from wekabridge.evaluation import Result
-from wekabridge.evaluation.workers import Workers
+from wekabridge.evaluation.workers import Workers, one_blas_thread
 from wekabridge.runs.finishing import finish
 from wekabridge.runs.folder import Folder
 from wekabridge.runs.observer import Observer
@@ -112,7 +110,7 @@ def _run(n_jobs: int | None, evaluation: Evaluation) -> Result:
     if evaluation.is_in_weka:
         return evaluation.run(n_jobs)
     # BLAS would use threads only for the widest subsets, and their training times would not compare.
-    with threadpool_limits(1, user_api="blas"):
+    with one_blas_thread():
         return evaluation.run(n_jobs)
 
 
