@@ -9,11 +9,11 @@ import numpy as np
 
 from benchmarks.measure import timed
 from benchmarks.tables import random_masks, sample
-from wekabridge.accelerated.backpropagation import Schedule, train_and_predict
-from wekabridge.accelerated.lanes import load, store
-from wekabridge.accelerated.neighbours import NeighboursTwin
-from wekabridge.accelerated.relieff import relieff_weights
-from wekabridge.accelerated.split import EncodedSplit
+from wekabridge.twins.ibk.neighbours import NeighboursTwin
+from wekabridge.twins.lanes import load, store
+from wekabridge.twins.perceptron.backpropagation import Schedule, train_and_predict
+from wekabridge.twins.relieff.weights import relieff_weights
+from wekabridge.twins.split import EncodedSplit
 
 LANES = 24  # Six 256-bit registers for each kind of operation hide their latency.
 ROUNDS = 100_000_000

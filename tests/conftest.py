@@ -44,3 +44,9 @@ def cli(capsys, monkeypatch):
         return subprocess.CompletedProcess(arguments, stop.value.code or 0, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture(scope="session")
+def cases():
+    """The folder of small, awkward input files that were written for these tests."""
+    return Path(__file__).parent / "cases"

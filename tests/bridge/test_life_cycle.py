@@ -230,7 +230,7 @@ FIT = """
     signal.signal(signal.SIGINT, signal.default_int_handler)  # A job in the background starts with it ignored.
     import numpy as np, pandas as pd
     from wekabridge.bridge import transfer
-    from wekabridge.evaluation.workers import Workers
+    from wekabridge.workers import Workers
 
     frame = pd.DataFrame(np.random.default_rng(0).random((300, 5))).assign(y=["a", "b"] * 150)
     instances = transfer.instances_of(wb.Dataset(frame))

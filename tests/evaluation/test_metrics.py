@@ -52,7 +52,7 @@ def test_rows_without_a_class_or_a_prediction_are_left_out():
 
 def test_metrics_and_workers_import_nothing_heavy():
     code = (
-        "import sys, wekabridge.evaluation.metrics, wekabridge.evaluation.workers;"
+        "import sys, wekabridge.evaluation.metrics, wekabridge.workers;"
         "sys.exit(sorted({'pandas', 'sklearn', 'numba'} & set(sys.modules)) or 0)"
     )
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stderr == ""

@@ -3,7 +3,7 @@ import gc
 import pytest
 
 import wekabridge as wb
-from tests.accelerated.tables import random_masks
+from tests.twins.tables import random_masks
 from wekabridge.bridge import backend
 from wekabridge.bridge.jvm import java_call
 from wekabridge.datasets import synthetic_flows

@@ -5,7 +5,7 @@ from sklearn.metrics import f1_score, matthews_corrcoef
 from sklearn.naive_bayes import GaussianNB
 
 import wekabridge as wb
-from tests.accelerated.tables import random_masks
+from tests.twins.tables import random_masks
 
 
 @pytest.fixture(scope="module")

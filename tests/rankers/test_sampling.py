@@ -3,7 +3,7 @@ import pandas as pd
 from hypothesis import given
 from hypothesis import strategies as st
 
-from wekabridge.datasets.stratified import stratified_sample
+from wekabridge.data.sampling import stratified_sample
 
 
 @given(st.lists(st.integers(1, 200), min_size=1, max_size=8), st.integers(1, 400))

@@ -2,16 +2,15 @@
 
 import importlib
 import os
+import pkgutil
 import sys
 
 import typer
 
+from wekabridge.cli import commands
 from wekabridge.errors import WekaBridgeError
 
-COMMANDS = (
-    "select", "rank", "evaluate", "predict", "experiment", "reproduce", "verify",
-    "convert", "info", "schemes", "datasets", "gui", "doctor",
-)  # fmt: skip
+COMMANDS = [module.name for module in pkgutil.iter_modules(commands.__path__)]
 INTERRUPTED = 130  # What Typer exits with after Ctrl-C.
 
 app = typer.Typer(
@@ -25,7 +24,7 @@ app = typer.Typer(
 app.callback()(lambda: None)
 for name in COMMANDS:
     # Command modules import the library inside their functions, which keeps --help instant.
-    app.command(name)(getattr(importlib.import_module(f"wekabridge.cli.{name}"), name))
+    app.command(name)(getattr(importlib.import_module(f"{commands.__name__}.{name}"), name))
 
 
 def main() -> None:

@@ -9,7 +9,7 @@ import pandas as pd
 
 from wekabridge.checks import require_count
 from wekabridge.data import Ints
-from wekabridge.datasets.stratified import stratified_sample
+from wekabridge.data.sampling import stratified_sample
 from wekabridge.errors import SettingError
 from wekabridge.io.layouts import Layout
 

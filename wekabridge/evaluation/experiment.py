@@ -23,9 +23,9 @@ from wekabridge.evaluation.protocols import describe, predicts_numbers
 from wekabridge.evaluation.rows import Rows
 from wekabridge.evaluation.target import Target, is_regression
 from wekabridge.evaluation.trial import Fold, Trial, fold_runner
-from wekabridge.evaluation.workers import Workers
 from wekabridge.io import read
 from wekabridge.learners import WekaClassifier, WekaRegressor, plain_scheme
+from wekabridge.workers import Workers
 
 
 class _Key(NamedTuple):

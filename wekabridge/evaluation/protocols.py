@@ -12,8 +12,8 @@ from wekabridge.evaluation.result import Result
 from wekabridge.evaluation.rows import Rows
 from wekabridge.evaluation.target import Target
 from wekabridge.evaluation.trial import fold_runner, try_estimator
-from wekabridge.evaluation.workers import Workers
 from wekabridge.learners import plain_scheme
+from wekabridge.workers import Workers
 
 
 def evaluate(

@@ -7,7 +7,6 @@ from typing import Any
 from wekabridge.bridge.plain import command_line
 from wekabridge.data import Schema
 from wekabridge.evaluation import Result
-from wekabridge.evaluation.workers import Workers
 from wekabridge.io import write
 from wekabridge.preprocessing import to_json
 from wekabridge.runs import layout
@@ -16,6 +15,7 @@ from wekabridge.runs.preparing import Split, final_rows
 from wekabridge.runs.recording import method_record
 from wekabridge.runs.trials import Evaluation, roc_curves
 from wekabridge.selection.methods import GAMI, GOAKNN, Method
+from wekabridge.workers import Workers
 
 MATLAB_CELLS = 100_000_000  # A .mat variable holds 2 GiB at most, and larger tables are slow to pack.
 

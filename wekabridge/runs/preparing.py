@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from wekabridge.data import Dataset, Schema, as_labels, label_text, require_columns
-from wekabridge.datasets.stratified import stratified_sample
+from wekabridge.data.sampling import stratified_sample
 from wekabridge.errors import DataError
 from wekabridge.evaluation.predictions import unseen_note
 from wekabridge.evaluation.target import Target

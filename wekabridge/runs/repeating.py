@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 
 from wekabridge.data import Dataset, Ints
-from wekabridge.evaluation.workers import Workers
 from wekabridge.runs import layout
 from wekabridge.runs.folder import Folder
 from wekabridge.runs.opening import read_json
@@ -16,6 +15,7 @@ from wekabridge.runs.preparing import Split, final_rows, hold_out
 from wekabridge.runs.settings import Settings
 from wekabridge.runs.trials import Evaluation
 from wekabridge.selection.aggregation import stability
+from wekabridge.workers import Workers
 
 
 class Again(NamedTuple):

@@ -10,7 +10,6 @@ from wekabridge.data import Dataset, require_columns
 from wekabridge.errors import SettingError
 from wekabridge.evaluation import audit
 from wekabridge.evaluation.folds import cross_validation_folds
-from wekabridge.evaluation.workers import Workers
 from wekabridge.runs import layout
 from wekabridge.runs.finishing import finish
 from wekabridge.runs.folder import Folder, claimed
@@ -20,6 +19,7 @@ from wekabridge.runs.preparing import usable
 from wekabridge.runs.recording import versions
 from wekabridge.runs.repeating import Again, Material, derived_seeds, outcome_of, outcomes, summary
 from wekabridge.runs.settings import Settings
+from wekabridge.workers import Workers
 
 
 def select(

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from wekabridge.bridge.plain import plain_confusion
 from wekabridge.errors import SettingError, WekaError
-from wekabridge.evaluation.workers import Workers
 from wekabridge.runs.observer import Observer
 from wekabridge.runs.opening import Run
 from wekabridge.runs.schema import Evaluation, ResultFile
+from wekabridge.workers import Workers
 
 
 class Verdict(NamedTuple):

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from wekabridge.datasets.stratified import stratified_sample
+from wekabridge.data.sampling import stratified_sample
 from wekabridge.learners import SMO, Bagging
 from wekabridge.runs.preparing import hold_out, preprocessed, with_one_header
 from wekabridge.runs.trials import Evaluation

@@ -9,7 +9,6 @@ from typing import Any, NamedTuple, TypeVar
 from wekabridge import datasets
 from wekabridge.data import Dataset
 from wekabridge.evaluation import Result
-from wekabridge.evaluation.workers import Workers, one_blas_thread
 from wekabridge.runs.finishing import finish
 from wekabridge.runs.folder import Folder
 from wekabridge.runs.observer import Observer
@@ -18,6 +17,7 @@ from wekabridge.runs.trials import Evaluation, roc_curve
 from wekabridge.selection.methods import Method
 from wekabridge.selection.methods.searching import SearchingMethod
 from wekabridge.studies.study import StudySettings, Table
+from wekabridge.workers import Workers, one_blas_thread
 
 Selector = TypeVar("Selector", bound=Method)
 

@@ -9,9 +9,9 @@ from typing import NamedTuple, TextIO, TypeAlias
 
 import numpy as np
 
-from wekabridge.accelerated.delimited import NEWLINE, Bytes, Positions, split_rows
 from wekabridge.data import Floats, Ints
 from wekabridge.errors import DataError
+from wekabridge.io.delimited.tokens import NEWLINE, Bytes, Positions, split_rows
 from wekabridge.io.source import MAX_LINE_CHARACTERS
 
 Opener: TypeAlias = Callable[[], AbstractContextManager[TextIO]]

@@ -9,12 +9,12 @@ from itertools import pairwise
 
 import numpy as np
 
-from wekabridge.accelerated.delimited import Positions, as_columns, distinct_texts, spans_equal_to
 from wekabridge.data import Floats, Ints
 from wekabridge.errors import DataError
 from wekabridge.io.delimited.header import Top
 from wekabridge.io.delimited.numbers import plain_number
 from wekabridge.io.delimited.rows import Block, Cell, Dialect, Opener, blocks
+from wekabridge.io.delimited.tokens import Positions, as_columns, distinct_texts, spans_equal_to
 
 # One thread reads and decodes, and can feed no more than this.
 THREADS = min(4, os.cpu_count() or 1)

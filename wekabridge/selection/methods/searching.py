@@ -14,7 +14,7 @@ import pandas as pd
 
 from wekabridge.checks import require_count
 from wekabridge.data import Bools, Floats, Ints, require_columns
-from wekabridge.datasets.stratified import stratified_sample
+from wekabridge.data.sampling import stratified_sample
 from wekabridge.errors import DataError, SettingError
 from wekabridge.selection.methods.base import Job, Method
 from wekabridge.selection.scoring import Metric, SubsetScorer

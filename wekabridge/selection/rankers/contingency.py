@@ -13,9 +13,9 @@ from scipy.special import chdtrc
 from wekabridge.checks import require_choice, require_count
 from wekabridge.data import Floats, Ints
 from wekabridge.errors import DataError
-from wekabridge.evaluation.workers import Workers
 from wekabridge.selection.rankers.counting import Coded, cross_table, discretise, entropy, joint_entropy
 from wekabridge.selection.rankers.problem import Problem
+from wekabridge.workers import Workers
 
 Sample: TypeAlias = int | Literal["auto"] | None
 

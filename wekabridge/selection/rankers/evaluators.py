@@ -15,10 +15,10 @@ from wekabridge.bridge.options import CommandLine
 from wekabridge.checks import require_count
 from wekabridge.data import Attribute, Floats, Schema, Table
 from wekabridge.errors import DataError
-from wekabridge.evaluation.workers import Workers
 from wekabridge.selection.rankers.contingency import COUNTING_RANKERS, Sample
 from wekabridge.selection.rankers.counting import discretise
 from wekabridge.selection.rankers.problem import Problem
+from wekabridge.workers import Workers
 
 WEKA_RANKERS = {
     "relieff": "ReliefFAttributeEval",
@@ -93,7 +93,7 @@ def _as_nominal(feature: Attribute, codes: Floats) -> Attribute:
 
 
 def _relieff(workers: Workers[Problem], neighbours: int) -> Floats:
-    from wekabridge.accelerated.relieff import relieff_weights
+    from wekabridge.twins.relieff.weights import relieff_weights
 
     problem = workers.shared
     return relieff_weights(

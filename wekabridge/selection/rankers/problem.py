@@ -11,8 +11,8 @@ import pandas as pd
 
 from wekabridge.data import Attribute, Floats, Ints, Schema, Table, as_frame
 from wekabridge.data.columns import FREE_TEXT_DISTINCT_SHARE, FREE_TEXT_MIN_VALUES
+from wekabridge.data.sampling import stratified_sample
 from wekabridge.data.schema import encode_column
-from wekabridge.datasets.stratified import stratified_sample
 from wekabridge.errors import DataError
 from wekabridge.evaluation.target import is_regression
 from wekabridge.learners.inputs import any_target, numeric_target, refuse_infinity, row_weights

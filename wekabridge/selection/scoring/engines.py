@@ -10,10 +10,6 @@ from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 import numpy as np
 from sklearn.base import clone, is_classifier
 
-from wekabridge.accelerated.backpropagation import Schedule
-from wekabridge.accelerated.neighbours import NeighboursTwin
-from wekabridge.accelerated.perceptron import PerceptronSettings, PerceptronTwin
-from wekabridge.accelerated.split import EncodedSplit
 from wekabridge.bridge import models, schemes
 from wekabridge.bridge.transfer import to_java
 from wekabridge.data import Bools, Ints
@@ -21,6 +17,10 @@ from wekabridge.errors import JavaError, SettingError
 from wekabridge.learners import plain_scheme
 from wekabridge.learners.classifier import likeliest
 from wekabridge.selection.scoring.splits import Splits
+from wekabridge.twins.ibk.neighbours import NeighboursTwin
+from wekabridge.twins.perceptron.backpropagation import Schedule
+from wekabridge.twins.perceptron.network import PerceptronSettings, PerceptronTwin
+from wekabridge.twins.split import EncodedSplit
 
 Twin = TypeVar("Twin")
 

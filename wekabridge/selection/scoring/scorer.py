@@ -9,11 +9,11 @@ from wekabridge.checks import require_choice, require_share
 from wekabridge.data import Bools, Floats, Ints
 from wekabridge.errors import SettingError
 from wekabridge.evaluation.metrics import confusion_matrix
-from wekabridge.evaluation.workers import Workers
 from wekabridge.selection.fitness import penalised
 from wekabridge.selection.scoring.engines import Engine, Task, choose_engine
 from wekabridge.selection.scoring.objective import Metric, metric_weights, mixed_score
 from wekabridge.selection.scoring.splits import Splits
+from wekabridge.workers import Workers
 
 CELLS_PER_BATCH = 4_000_000  # Bounds the predictions held at once, however many masks come in one call.
 

@@ -6,11 +6,11 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from wekabridge.accelerated.split import EncodedSplit
 from wekabridge.data import Attribute, Bools, Ints, Schema, Table, as_frame, as_labels, require_columns
 from wekabridge.errors import DataError
 from wekabridge.evaluation.folds import cross_validation_folds
 from wekabridge.learners.inputs import refuse_infinity
+from wekabridge.twins.split import EncodedSplit
 
 
 @dataclass(frozen=True)

@@ -1,1 +1,0 @@
-"""numba twins of the Weka schemes that searches spend their time in. Arrays in, arrays out."""

@@ -1,0 +1,80 @@
+"""The twin of Weka's MultilayerPerceptron: its input coding, starting weights and predictions."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from wekabridge.data import Bools, Floats, Ints
+from wekabridge.twins.java_random import JavaRandom
+from wekabridge.twins.perceptron.backpropagation import Schedule, train_and_predict
+from wekabridge.twins.split import EncodedSplit
+
+
+@dataclass(frozen=True)
+class PerceptronSettings:
+    hidden_layers: str  # As after Weka's -H: sizes and the letters a, i, o, t, with commas between.
+    schedule: Schedule
+    seed: int
+
+    def layer_sizes(self, inputs: int, classes: int) -> list[int]:
+        letters = {"a": (inputs + classes) // 2, "i": inputs, "o": classes, "t": inputs + classes}
+        names = [name.strip() for name in self.hidden_layers.split(",")]
+        hidden = [letters[name] if name in letters else int(name) for name in names]
+        return [inputs, *(size for size in hidden if size), classes]
+
+
+class PerceptronTwin:
+    """Predicts a split's test rows for any subset of its features."""
+
+    def __init__(self, split: EncodedSplit, settings: PerceptronSettings) -> None:
+        self.settings = settings
+        self.n_classes = split.n_classes
+        order = JavaRandom(settings.seed).shuffled(len(split.train))
+        self.classes = split.classes[order]
+        # Coding and scaling go column by column, so every subset can share them.
+        coded, self.feature_of_input = _indicators(np.vstack([split.train[order], split.test]), split.label_counts)
+        self.inputs = _scaled(coded, coded[: len(order)])
+        # An input that is always 0 adds nothing to any sum. Declared labels that never occur make many.
+        self.is_live = np.asarray(self.inputs.any(axis=0))
+
+    def predict(self, masks: Bools) -> Ints:
+        return np.array([self.probabilities(mask).argmax(axis=1) for mask in masks])
+
+    def probabilities(self, mask: Bools) -> Floats:
+        chosen = np.flatnonzero(mask[self.feature_of_input])
+        layers = self._starting_weights(self.settings.layer_sizes(len(chosen), self.n_classes))
+        layers[0] = layers[0][np.append(True, self.is_live[chosen])]
+        inputs = self.inputs.take(chosen[self.is_live[chosen]], axis=1)
+        outputs = train_and_predict(layers, self.settings.schedule, inputs, self.classes)
+        # Where every output is 0, Weka answers with the smoothed class frequencies.
+        outputs[~outputs.any(axis=1)] = np.bincount(self.classes, minlength=self.n_classes) + 1
+        probabilities: Floats = outputs / outputs.cumsum(axis=1)[:, -1:]  # `sum` would add in another order.
+        return probabilities
+
+    def _starting_weights(self, sizes: list[int]) -> list[Floats]:
+        """Draw the weights in the order in which Weka makes its units and then connects them."""
+        random = JavaRandom(self.settings.seed)
+        random.shuffled(len(self.classes))
+        layers = [np.empty((inputs + 1, units)) for inputs, units in pairwise(sizes)]
+        first, last = layers[0], layers[-1]
+        parts = [last[0], first[0], *(layer.T for layer in layers[1:-1]), first[1:], last[1:]]
+        for part in parts if len(layers) > 1 else [last]:
+            part[...] = (random.doubles(part.size) * 0.1 - 0.05).reshape(part.shape)
+        return layers
+
+
+def _indicators(values: Floats, label_counts: Ints) -> tuple[Floats, Ints]:
+    """Give each label of a feature with more than two its own column. Also return each column's feature."""
+    widths = np.where(label_counts > 2, label_counts, 1)
+    features = np.repeat(np.arange(len(widths)), widths)
+    labels = np.arange(len(features)) - (np.cumsum(widths) - widths)[features]
+    repeated = values[:, features]
+    return np.where((widths[features] > 1) & ~np.isnan(repeated), repeated == labels, repeated), features
+
+
+def _scaled(values: Floats, train: Floats) -> Floats:
+    """Map the training range onto [-1, 1]; a missing value becomes 0."""
+    low, high = np.fmin.reduce(train), np.fmax.reduce(train)
+    half_range = (high - low) / 2
+    return np.ascontiguousarray(np.nan_to_num((values - (high + low) / 2) / np.where(half_range == 0, 1, half_range)))
