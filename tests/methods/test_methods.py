@@ -111,7 +111,7 @@ def test_a_learner_that_always_fails_gives_its_cause():
     [
         ({"preset": "fast"}, "preset"),
         ({"keep": ["nope"]}, "nope"),
-        ({"search": "ga"}, "search object"),
+        ({"search": 3}, "search object"),
         ({"metric": "auc"}, "metric"),
     ],
 )

@@ -4,10 +4,15 @@ from .aggregation import borda_table as borda_table
 from .aggregation import consensus as consensus
 from .aggregation import intersection as intersection
 from .aggregation import stability as stability
+from .components import component as component
 from .methods import GAMI as GAMI
 from .methods import GOAKNN as GOAKNN
+from .methods import METHODS as METHODS
 from .methods import Chi2Corr as Chi2Corr
 from .methods import HybFS as HybFS
+from .methods import Method as Method
+from .methods import SearchingMethod as SearchingMethod
+from .methods import SelectionTask as SelectionTask
 from .methods import WrapperSelector as WrapperSelector
 from .rankers import Contingency as Contingency
 from .rankers import chi_square as chi_square
@@ -15,3 +20,5 @@ from .rankers import correlation_filter as correlation_filter
 from .rankers import rank as rank
 from .rankers import rank_several as rank_several
 from .scoring import SubsetScorer as SubsetScorer
+from .search import SEARCHES as SEARCHES
+from .search import Search as Search

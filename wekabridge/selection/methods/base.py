@@ -15,6 +15,7 @@ from sklearn.base import clone
 from sklearn.utils import check_random_state
 
 from wekabridge.checks import require_choice, require_count
+from wekabridge.data import Dataset
 from wekabridge.errors import DataError
 from wekabridge.learners import WekaClassifier, inputs
 from wekabridge.learners.selector import Selector
@@ -25,19 +26,27 @@ DROP_DUPLICATES = "Duplicates"  # Stands among a method's steps, though no trans
 
 
 @dataclass(frozen=True)
-class Job:
+class SelectionTask:
     """One call of `fit`, with its rows preprocessed."""
 
     X: pd.DataFrame
     y: pd.Series[Any]
+    weights: Any
+    groups: Any
+    before_class: frozenset[str]
     seed: int
     validation: tuple[pd.DataFrame, Any] | None
     client: Any
     checkpoint: Path | str | None
     progress: Callable[[int, int], None] | None
 
-    def with_features(self, names: Collection[str]) -> Job:
-        return replace(self, X=self.X[[name for name in self.X.columns if name in names]])
+    def with_features(self, names: Collection[str]) -> SelectionTask:
+        return replace(self, X=self.X.loc[:, self.X.columns.isin(list(names))])
+
+    def dataset(self, rows: Any) -> Dataset:
+        frame = self.X.iloc[rows].copy(deep=False)
+        frame.insert(int(frame.columns.isin(self.before_class).sum()), str(self.y.name), self.y.array[rows])
+        return Dataset(frame, str(self.y.name), np.empty(0) if self.weights is None else self.weights[rows])
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
@@ -87,13 +96,15 @@ class Method(Selector, ABC):
     def _steps(self) -> list[ColumnStep | str]: ...
 
     @abstractmethod
-    def _select(self, job: Job) -> Collection[str]: ...
+    def _select(self, task: SelectionTask) -> Collection[str]: ...
 
     def fit(
         self,
         X: Any,
-        y: Any,
+        y: Any = None,
         *,
+        groups: Any = None,
+        sample_weight: Any = None,
         validation: tuple[Any, Any] | None = None,
         client: Any = None,
         checkpoint: Path | str | None = None,
@@ -106,7 +117,13 @@ class Method(Selector, ABC):
         """
         self.__dict__.pop("support_", None)  # A fit that fails leaves the selector unfitted.
         require_choice("engine", self.engine, ("auto", "weka"))
+        before_class: frozenset[str] = frozenset()
+        if data := X if isinstance(X, Dataset) else None:
+            before_class = frozenset(data.frame.columns[: list(data.frame.columns).index(data.target)])
+            X, y, sample_weight = data.X, data.y, data.weights if sample_weight is None else sample_weight
         features = inputs.fit_features(self, X)
+        before_class = before_class if data else frozenset(features.columns)
+        weights = inputs.row_weights(sample_weight, len(features))
         labels = inputs.class_labels(y, features)
         if labels.nunique() < 2:
             raise DataError(f"There is only one class, {str(labels.dropna().iloc[0])!r}. Selection needs two or more.")
@@ -118,8 +135,13 @@ class Method(Selector, ABC):
         prepared = self._fit_preprocessing(features, labels)
         if validation is not None:
             validation = (self.preprocess(validation[0]), validation[1])
-        job = Job(prepared, labels.iloc[self.training_rows_], self._seed(), validation, client, checkpoint, progress)
-        chosen = self._select(job)
+        rows = self.training_rows_
+        task = SelectionTask(
+            prepared, labels.iloc[rows], None if weights is None or (weights == 1).all() else weights[rows],
+            None if groups is None else np.asarray(groups)[rows], before_class, self._seed(), validation, client,
+            checkpoint, progress,
+        )  # fmt: skip
+        chosen = self._select(task)
         self.notes_ += dict.fromkeys(note for each in self.rankings_.values() for note in each.attrs.get("notes", ()))
         self.selected_ = [name for name in features.columns if name in chosen]
         self.support_ = features.columns.isin(self.selected_)
@@ -127,7 +149,7 @@ class Method(Selector, ABC):
 
     def preprocess(self, X: Any) -> pd.DataFrame:
         """All the features of these rows as the method's learner sees them. `transform` leaves values as they are."""
-        features = inputs.known_features(self, X)
+        features = inputs.known_features(self, X.X if isinstance(X, Dataset) else X)
         for step in self.preprocessing_:
             features = step.transform(features)
         return features

@@ -6,10 +6,12 @@ from wekabridge.checks import require_choice, require_share
 from wekabridge.learners import SMO, Bagging, WekaSelector
 from wekabridge.preprocessing import ColumnStep, Discretizer, Imputer, MinMaxScaler
 from wekabridge.selection.aggregation import intersection
-from wekabridge.selection.methods.base import Job, Method
+from wekabridge.selection.components import METHODS
+from wekabridge.selection.methods.base import Method, SelectionTask
 from wekabridge.selection.rankers import chi_square, correlation_filter
 
 
+@METHODS.register("chi2-corr")
 @dataclass(kw_only=True, eq=False, repr=False)
 class Chi2Corr(Method):
     """Keeps the features that both a correlation filter and a chi-square test keep. There is no search.
@@ -49,22 +51,22 @@ class Chi2Corr(Method):
     def _steps(self) -> list[ColumnStep | str]:
         return [Imputer(), Discretizer(self.bins), MinMaxScaler()]
 
-    def _select(self, job: Job) -> list[str]:
+    def _select(self, task: SelectionTask) -> list[str]:
         require_choice("correlation", self.correlation, ("pearson", "cfs"))
         require_share("alpha", self.alpha)
         # The scaled bin numbers are evenly spaced, so cutting them into as many bins again changes nothing.
-        self.chi_square_ = chi_square(job.X, job.y, bins=self.bins)
-        self.correlation_ = correlation_filter(job.X, job.y, relevance=self.relevance, redundancy=self.redundancy)
+        self.chi_square_ = chi_square(task.X, task.y, bins=self.bins)
+        self.correlation_ = correlation_filter(task.X, task.y, relevance=self.relevance, redundancy=self.redundancy)
         for name, scores in (
             ("chi-square", self.chi_square_["statistic"]),
             ("correlation", self.correlation_["correlation"]),
         ):
             self.rankings_[name] = scores.sort_values(ascending=False, kind="stable")
         if self.correlation == "cfs":
-            correlated = WekaSelector("CfsSubsetEval").fit(job.X, job.y).selected_
+            correlated = WekaSelector("CfsSubsetEval").fit(task.X, task.y).selected_
         else:
-            correlated = list(job.X.columns[self.correlation_["kept"]])
-        dependent = list(job.X.columns[self.chi_square_["p_value"] < self.alpha])
+            correlated = list(task.X.columns[self.correlation_["kept"]])
+        dependent = list(task.X.columns[self.chi_square_["p_value"] < self.alpha])
         both = intersection(correlated, dependent)
         self.stages_ = {"correlation": correlated, "chi-square": dependent, "intersection": both}
         if not both:

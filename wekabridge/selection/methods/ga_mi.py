@@ -8,12 +8,14 @@ from wekabridge.checks import require_count
 from wekabridge.data import Bools
 from wekabridge.learners import SMO
 from wekabridge.preprocessing import ColumnStep, Imputer, NominalCoder
-from wekabridge.selection.methods.base import Job
+from wekabridge.selection.components import METHODS
+from wekabridge.selection.methods.base import SelectionTask
 from wekabridge.selection.methods.searching import SearchingMethod
 from wekabridge.selection.rankers import rank
 from wekabridge.selection.search import GA, Search
 
 
+@METHODS.register("ga-mi")
 @dataclass(kw_only=True, eq=False, repr=False)
 class GAMI(SearchingMethod):
     """Scores each chromosome by an SVM on only its `top` features by mutual information, and selects those.
@@ -50,12 +52,12 @@ class GAMI(SearchingMethod):
     def _steps(self) -> list[ColumnStep | str]:
         return [Imputer(), NominalCoder(step=1)]
 
-    def _select(self, job: Job) -> list[str]:
+    def _select(self, task: SelectionTask) -> list[str]:
         if self.top is not None:
             require_count("top", self.top)
-        ranking = rank(job.X, job.y, "mutual-information", n_jobs=self.n_jobs, random_state=job.seed)
+        ranking = rank(task.X, task.y, "mutual-information", n_jobs=self.n_jobs, random_state=task.seed)
         self.rankings_["mutual-information"] = ranking
-        priority = job.X.columns.get_indexer(ranking.index)
+        priority = task.X.columns.get_indexer(ranking.index)
         priority = priority[np.argsort(~ranking.index.isin(self._kept), kind="stable")]
         size = max(self.top or len(priority), self.min_features, len(self._kept))
 
@@ -64,6 +66,6 @@ class GAMI(SearchingMethod):
             reduced[:, priority] &= masks[:, priority].cumsum(axis=1) <= size
             return reduced
 
-        selected = self._run_search(job, most_informative)
-        self.stages_ = {"search": list(job.X.columns[self.search_result_.mask]), "most informative": selected}
+        selected = self._run_search(task, most_informative)
+        self.stages_ = {"search": list(task.X.columns[self.search_result_.mask]), "most informative": selected}
         return selected

@@ -4,11 +4,13 @@ from dataclasses import dataclass
 
 from wekabridge.learners import IBk
 from wekabridge.preprocessing import ColumnStep, MinMaxScaler, NominalCoder
-from wekabridge.selection.methods.base import Job
+from wekabridge.selection.components import METHODS
+from wekabridge.selection.methods.base import SelectionTask
 from wekabridge.selection.methods.searching import SearchingMethod
 from wekabridge.selection.search import GOA, Search
 
 
+@METHODS.register("goa-knn")
 @dataclass(kw_only=True, eq=False, repr=False)
 class GOAKNN(SearchingMethod):
     """Codes labels as 0.001, 0.002, ..., scales to [0, 1], and lets grasshoppers search for IBk's best subset.
@@ -38,6 +40,6 @@ class GOAKNN(SearchingMethod):
     def _steps(self) -> list[ColumnStep | str]:
         return [NominalCoder(step=0.001), MinMaxScaler()]
 
-    def _select(self, job: Job) -> list[str]:
-        self.stages_["search"] = self._run_search(job)
+    def _select(self, task: SelectionTask) -> list[str]:
+        self.stages_["search"] = self._run_search(task)
         return self.stages_["search"]

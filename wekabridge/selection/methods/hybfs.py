@@ -11,7 +11,8 @@ from wekabridge.checks import require_choice, require_count
 from wekabridge.learners import MultilayerPerceptron
 from wekabridge.preprocessing import ColumnStep, Imputer, IQRCapper, MinMaxScaler, NominalCoder
 from wekabridge.selection.aggregation import borda, borda_table, consensus, intersection
-from wekabridge.selection.methods.base import DROP_DUPLICATES, Job
+from wekabridge.selection.components import METHODS
+from wekabridge.selection.methods.base import DROP_DUPLICATES, SelectionTask
 from wekabridge.selection.methods.searching import SearchingMethod
 from wekabridge.selection.rankers import rank_several
 from wekabridge.selection.scoring import Metric
@@ -20,6 +21,7 @@ from wekabridge.selection.search import GA, Search
 FITNESS = {"accuracy": 0.5, "f1": 0.5}
 
 
+@METHODS.register("hybfs")
 @dataclass(kw_only=True, eq=False, repr=False)
 class HybFS(SearchingMethod):
     """Searches the Borda count's best features with a network, and keeps those that the rankers also agree on.
@@ -72,15 +74,15 @@ class HybFS(SearchingMethod):
     def _steps(self) -> list[ColumnStep | str]:
         return [Imputer(), DROP_DUPLICATES, IQRCapper(self.fence), NominalCoder(step=1), MinMaxScaler()]
 
-    def _select(self, job: Job) -> list[str]:
+    def _select(self, task: SelectionTask) -> list[str]:
         require_count("top", self.top)
         self.rankings_ = rank_several(
-            job.X, job.y, self.rankers, engine=self.engine, n_jobs=self.n_jobs, random_state=job.seed
+            task.X, task.y, self.rankers, engine=self.engine, n_jobs=self.n_jobs, random_state=task.seed
         )
         self.borda_table_ = borda_table(self.rankings_)
         best = list(borda(self.rankings_).index[: self.top])
         agreed = consensus(self.rankings_, top=self.top, votes=self.votes)
-        found = self._run_search(job.with_features([*best, *self._kept]))
+        found = self._run_search(task.with_features([*best, *self._kept]))
         both = intersection(found, [*agreed, *self._kept])
         self.stages_ = {"borda top": best, "search": found, "consensus": agreed, "intersection": both}
         if len(both) < self.min_features:

@@ -5,18 +5,20 @@ from __future__ import annotations
 import warnings
 from abc import abstractmethod
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
-from typing import Literal
+from typing import Any, Literal, Self
 
 import numpy as np
 import pandas as pd
+from sklearn.base import clone
 
 from wekabridge.checks import require_count
 from wekabridge.data import Bools, Floats, Ints, require_columns
 from wekabridge.data.sampling import stratified_sample
 from wekabridge.errors import DataError, SettingError
-from wekabridge.selection.methods.base import Job, Method
+from wekabridge.selection.components import component
+from wekabridge.selection.methods.base import Method, SelectionTask
 from wekabridge.selection.scoring import Metric, SubsetScorer
 from wekabridge.selection.search import Limits, Search, run_search
 
@@ -55,8 +57,9 @@ class SearchingMethod(Method):
         If that was a twin, the winner's score in Weka itself.
     """
 
-    search: Search | None = None
+    search: Search | str | None = None
     folds: int = 5
+    cv: Any = None
     metric: Metric = "accuracy"
     size_penalty: float = 0.0
     min_features: int = 1
@@ -77,29 +80,45 @@ class SearchingMethod(Method):
     def _kept(self) -> list[str]:
         return [self.keep] if isinstance(self.keep, str) else list(self.keep)
 
-    def _run_search(self, job: Job, reduce: Callable[[Bools], Bools] = lambda masks: masks) -> list[str]:
-        """The best subset of the job's features. The learner sees what `reduce` leaves of each mask."""
-        names = job.X.columns
+    def _run_search(self, task: SelectionTask, reduce: Callable[[Bools], Bools] = lambda masks: masks) -> list[str]:
+        """The best subset of the task's features. The learner sees what `reduce` leaves of each mask."""
+        names = task.X.columns
         require_columns(self._kept, names)
         require_count("folds", self.folds, least=2)
-        rows = self._sample(job)
+        rows = self._sample(task)
+        given = {"cv": self.cv, "groups": None if task.groups is None else task.groups[rows]}
+        given["sample_weight"] = None if task.weights is None else task.weights[rows]
         make_scorer = partial(
-            SubsetScorer, self.learner_, job.X.iloc[rows], job.y.iloc[rows], folds=min(self.folds, len(rows)),
-            seed=job.seed, test=job.validation, metric=self._metric(), n_jobs=self.n_jobs, client=job.client,
+            SubsetScorer, self.learner_, task.X.iloc[rows], task.y.iloc[rows], folds=min(self.folds, len(rows)),
+            seed=task.seed, test=task.validation, metric=self._metric(), n_jobs=self.n_jobs, client=task.client,
+            **{key: value for key, value in given.items() if value is not None},
         )  # fmt: skip
         scorer = make_scorer(engine=self.engine)
         limits = Limits(
             self.min_features, self.max_features, tuple(map(list(names).index, self._kept)),
             self.max_evaluations, self.max_seconds, self.patience,
         )  # fmt: skip
-        self.search_ = self._budgeted_search(len(names))
+        space, whole, budget = (
+            limits.space(len(names)),
+            self._search(),
+            self.max_evaluations or self.budget_.evaluations,
+        )
+        planned = whole.planned_in(space)
+        self.search_ = whole if budget is None or (planned or 0) <= budget else whole.with_budget(budget)
+        if planned is None or self.search_ is whole:
+            limits = replace(limits, evaluations=budget if planned is None or planned > (budget or 0) else None)
         try:
             result = run_search(
-                self.search_, _once_each(scorer, reduce), len(names), seed=job.seed, limits=limits,
-                size_penalty=self.size_penalty, checkpoint=job.checkpoint, progress=job.progress,
+                self.search_, _once_each(scorer, reduce), len(names), seed=task.seed, limits=limits,
+                size_penalty=self.size_penalty, checkpoint=task.checkpoint, progress=task.progress,
             )  # fmt: skip
         except DataError as error:
             raise DataError(f"{error} {_first_failure(scorer)}".strip()) from error
+        if result.stopped_by == "evaluations" or (result.stopped_by == "finished" and self.search_ != whole):
+            plan = f" from {planned:,}" if planned else ""
+            self.notes_.append(
+                f"The {type(whole).__name__} search was cut{plan} to {result.evaluations:,} evaluations."
+            )
         if result.failures:
             self._warn(
                 f"The learner failed on {result.failures} subsets, which were left out. {_first_failure(scorer)}"
@@ -116,26 +135,29 @@ class SearchingMethod(Method):
             self._warn(f"The accelerated twin scored the winner {result.score}, but Weka scores it {self.weka_score_}.")
         return list(names[winner[0]])
 
-    def _sample(self, job: Job) -> Ints:
+    def _sample(self, task: SelectionTask) -> Ints:
         size = self.budget_.search_rows if self.search_rows == "auto" else self.search_rows
-        rows = stratified_sample(job.y, len(job.y) if size is None else size, job.seed)
-        if len(rows) < len(job.y):
+        rows = stratified_sample(task.y, len(task.y) if size is None else size, task.seed)
+        if len(rows) < len(task.y):
             self.notes_.append(
-                f"The search saw a stratified sample of {len(rows):,} of the {len(job.y):,} training rows."
+                f"The search saw a stratified sample of {len(rows):,} of the {len(task.y):,} training rows."
             )
         return rows
 
-    def _budgeted_search(self, n_features: int) -> Search:
+    def _search(self) -> Search:
         search = self._default_search() if self.search is None else self.search
+        search = component(search, "search", imports=False) if isinstance(search, str) else search
         if not isinstance(search, Search):
-            raise SettingError(f"The search is {search!r}. Give a search object, such as wb.search.GA().")
-        budget = self.max_evaluations or self.budget_.evaluations
-        if budget is None or (planned := search.planned_evaluations(n_features)) <= budget:
-            return search
-        self.notes_.append(
-            f"The {type(search).__name__} search was cut from {planned:,} evaluations to about {budget:,}."
-        )
-        return search.with_budget(budget)
+            raise SettingError(f"The search is {search!r}. Give a name or a search object, such as wb.search.GA().")
+        return search
+
+    def set_params(self, **params: Any) -> Self:
+        """As in scikit-learn; ``search__population`` also reaches the method's own search."""
+        if any(key.startswith("search__") for key in params):
+            self.search = params.pop("search", self.search)
+            self.search = clone(self._search())
+        super().set_params(**params)
+        return self
 
     def _warn(self, message: str) -> None:
         self.notes_.append(message.strip())

@@ -5,7 +5,8 @@ from typing import Any
 
 from wekabridge.learners import IBk
 from wekabridge.preprocessing import ColumnStep
-from wekabridge.selection.methods.base import Job
+from wekabridge.selection.components import METHODS
+from wekabridge.selection.methods.base import SelectionTask
 from wekabridge.selection.methods.searching import SearchingMethod
 from wekabridge.selection.search import GA, Search
 
@@ -14,10 +15,11 @@ from wekabridge.selection.search import GA, Search
 class _Parts:
     """Declared first, so that these two can be given by position, in this order."""
 
-    search: Search | None = None
+    search: Search | str | None = None
     learner: Any = None
 
 
+@METHODS.register("wrapper")
 @dataclass(eq=False, repr=False)
 class WrapperSelector(SearchingMethod, _Parts):
     """Selects the subset on which a learner cross-validates best, with no preprocessing.
@@ -34,7 +36,7 @@ class WrapperSelector(SearchingMethod, _Parts):
     ['petal width (cm)']
     """
 
-    search: Search | None = None
+    search: Search | str | None = None
     learner: Any = None
     _: KW_ONLY
     preset: str = "paper"
@@ -48,6 +50,6 @@ class WrapperSelector(SearchingMethod, _Parts):
     def _steps(self) -> list[ColumnStep | str]:
         return []
 
-    def _select(self, job: Job) -> list[str]:
-        self.stages_["search"] = self._run_search(job)
+    def _select(self, task: SelectionTask) -> list[str]:
+        self.stages_["search"] = self._run_search(task)
         return self.stages_["search"]

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from wekabridge.checks import require_count, require_share
 from wekabridge.data import Bools, Floats
@@ -63,15 +64,15 @@ def run_search(
     archive = Archive(score, None if checkpoint is None else Path(checkpoint), settings)
     search_rng, repair_rng = np.random.default_rng(seed).spawn(2)
     free = np.setdiff1d(np.arange(n_features), limits.keep)
-    planned = search.planned_evaluations(space.n_features)
-    planned = min(planned, limits.evaluations or planned)
+    planned = min(filter(None, (search.planned_in(space), limits.evaluations)), default=0)
     started = time.monotonic()
     tally = Tally()
 
     one_choice = space.largest == 0 or space.smallest == space.n_features
     proposals = _the_only_mask(space) if one_choice else search.propose(space, search_rng)
-    proposed = next(proposals)
+    proposed = next(proposals, np.empty(0, dtype=bool))
     while True:
+        proposed = _as_batch(proposed, search, space)
         if not search.stepwise:
             proposed = space.repair(proposed, repair_rng)
         allowed = space.allows(proposed)
@@ -96,6 +97,16 @@ def run_search(
         # A stepwise search that is still on its way to the allowed sizes has nothing to show yet.
         if allowed.any() and (stop := _limit_reached(limits, tally, time.monotonic() - started)):
             return tally.result(stop)
+
+
+def _as_batch(proposed: ArrayLike, search: Search, space: Space) -> Bools:
+    given = np.atleast_2d(proposed)
+    if given.shape[1:] != (space.n_features,) or not len(given) or ((masks := given.astype(bool)) != given).any():
+        raise SettingError(
+            f"{type(search).__name__}.propose gave an array of {given.dtype} with shape {given.shape}. "
+            f"Yield one or more rows of {space.n_features} booleans."
+        )
+    return masks
 
 
 def _the_only_mask(space: Space) -> Proposals:

@@ -8,6 +8,7 @@ import numpy as np
 from wekabridge.checks import require_choice, require_count, require_share
 from wekabridge.data import Bools
 from wekabridge.errors import SettingError
+from wekabridge.selection.components import SEARCHES
 from wekabridge.selection.search.base import (
     Proposals,
     Search,
@@ -21,6 +22,7 @@ from wekabridge.selection.search.space import Space
 Crossover: TypeAlias = Literal["uniform", "one-point", "block"]
 
 
+@SEARCHES.register("ga")
 @dataclass(frozen=True)
 class GA(Search):
     """A genetic algorithm: parents win tournaments, exchange features, and their children mutate.

@@ -1,7 +1,7 @@
 """Grasshopper optimisation (Saremi, Mirjalili and Lewis, 2017) over feature masks."""
 
-from dataclasses import dataclass, replace
-from typing import Literal, Self, TypeAlias, get_args
+from dataclasses import dataclass
+from typing import Literal, TypeAlias, get_args
 
 import numpy as np
 from scipy.spatial.distance import cdist
@@ -15,7 +15,8 @@ from wekabridge.checks import (
     require_share,
 )
 from wekabridge.data import Bools, Floats
-from wekabridge.selection.search.base import Proposals, Search, coin_flips, rounds_within, tournament_winners
+from wekabridge.selection.components import SEARCHES
+from wekabridge.selection.search.base import Proposals, Swarm, coin_flips, tournament_winners
 from wekabridge.selection.search.space import Space
 
 Rule: TypeAlias = Literal["threshold", "s-shaped", "v-shaped"]
@@ -24,8 +25,9 @@ Rule: TypeAlias = Literal["threshold", "s-shaped", "v-shaped"]
 FIRST_FLIPS = 5
 
 
+@SEARCHES.register("goa")
 @dataclass(frozen=True)
-class GOA(Search):
+class GOA(Swarm):
     """Grasshopper optimisation: each agent lands near a target, displaced by the pull of the others.
 
     On masks that displacement is tiny, so the plain algorithm, ``GOA(rule="threshold", mutation=0,
@@ -69,8 +71,7 @@ class GOA(Search):
     c_min: float = 0.00001
 
     def __post_init__(self) -> None:
-        require_count("agents", self.agents, least=2)
-        require_count("iterations", self.iterations)
+        super().__post_init__()
         require_choice("rule", self.rule, get_args(Rule))
         if self.mutation != "auto":
             require_share("mutation", self.mutation)
@@ -81,12 +82,6 @@ class GOA(Search):
         require_positive("length_scale", self.length_scale)
         require_number("c_max", self.c_max)
         require_number("c_min", self.c_min, most=self.c_max)
-
-    def planned_evaluations(self, n_features: int) -> int:
-        return self.agents * self.iterations
-
-    def with_budget(self, evaluations: int) -> Self:
-        return replace(self, iterations=rounds_within(evaluations, self.agents, self.iterations))
 
     def propose(self, space: Space, rng: np.random.Generator) -> Proposals:
         comfort = np.linspace(self.c_max, self.c_min, self.iterations)

@@ -1,5 +1,6 @@
 """Greedy searches, which add or drop the best feature at each step."""
 
+from abc import abstractmethod
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -7,6 +8,7 @@ import numpy as np
 
 from wekabridge.checks import require_count
 from wekabridge.data import Bools, Ints
+from wekabridge.selection.components import SEARCHES
 from wekabridge.selection.search.base import Proposals, Search, best_first
 from wekabridge.selection.search.space import Space
 
@@ -22,15 +24,23 @@ class _Sequential(Search):
             require_count("evaluations", self.evaluations)
 
     def planned_evaluations(self, n_features: int) -> int:
-        whole_path = 1 + n_features * (n_features + 1) // 2
+        return self.planned_in(Space(n_features, 0, n_features))
+
+    def planned_in(self, space: Space) -> int:
+        whole_path = 1 + sum(range(space.n_features, space.n_features - self._steps(space), -1))
         # However small the budget, there is a start, a step that tries every feature, and an end.
-        return min(whole_path, max(self.evaluations or whole_path, n_features + 2))
+        return min(whole_path, max(self.evaluations or whole_path, space.n_features + 2))
+
+    @abstractmethod
+    def _steps(self, space: Space) -> int:
+        """How many features the whole path adds or drops."""
 
     def with_budget(self, evaluations: int) -> Self:
         require_count("evaluations", evaluations)
         return replace(self, evaluations=min(evaluations, self.evaluations or evaluations))
 
 
+@SEARCHES.register("forward")
 @dataclass(frozen=True)
 class Forward(_Sequential):
     """Sequential forward selection: start with nothing, and add the feature that helps most.
@@ -49,6 +59,9 @@ class Forward(_Sequential):
     56
     """
 
+    def _steps(self, space: Space) -> int:
+        return space.largest
+
     def propose(self, space: Space, rng: np.random.Generator) -> Proposals:
         mask = np.zeros(space.n_features, dtype=bool)
         left = self.planned_evaluations(space.n_features) - 1
@@ -63,6 +76,7 @@ class Forward(_Sequential):
             mask = masks[fitness.argmax()]
 
 
+@SEARCHES.register("backward")
 @dataclass(frozen=True)
 class Backward(_Sequential):
     """Sequential backward elimination: start with everything, and drop the feature that is missed least.
@@ -81,6 +95,9 @@ class Backward(_Sequential):
     >>> Backward().with_budget(500)
     Backward(evaluations=500)
     """
+
+    def _steps(self, space: Space) -> int:
+        return space.n_features - space.smallest
 
     def propose(self, space: Space, rng: np.random.Generator) -> Proposals:
         mask = np.ones(space.n_features, dtype=bool)

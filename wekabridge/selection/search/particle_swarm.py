@@ -1,18 +1,20 @@
 """Binary particle swarm optimisation (Kennedy and Eberhart, 1997)."""
 
-from dataclasses import dataclass, replace
-from typing import Literal, Self
+from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 from scipy.special import expit
 
-from wekabridge.checks import require_count, require_number, require_positive, require_share
-from wekabridge.selection.search.base import Proposals, Search, coin_flips, rounds_within
+from wekabridge.checks import require_number, require_positive, require_share
+from wekabridge.selection.components import SEARCHES
+from wekabridge.selection.search.base import Proposals, Swarm, coin_flips
 from wekabridge.selection.search.space import Space
 
 
+@SEARCHES.register("pso")
 @dataclass(frozen=True)
-class PSO(Search):
+class PSO(Swarm):
     """A particle swarm: a particle's velocity is its log-odds of keeping each feature.
 
     Parameters
@@ -40,20 +42,15 @@ class PSO(Search):
     social: float = 2.0
     max_velocity: float | Literal["auto"] = "auto"
 
+    members = "particles"
+
     def __post_init__(self) -> None:
-        require_count("particles", self.particles, least=2)
-        require_count("iterations", self.iterations)
+        super().__post_init__()
         require_share("inertia", self.inertia)
         require_number("cognitive", self.cognitive)
         require_number("social", self.social)
         if self.max_velocity != "auto":
             require_positive("max_velocity", self.max_velocity)
-
-    def planned_evaluations(self, n_features: int) -> int:
-        return self.particles * self.iterations
-
-    def with_budget(self, evaluations: int) -> Self:
-        return replace(self, iterations=rounds_within(evaluations, self.particles, self.iterations))
 
     def propose(self, space: Space, rng: np.random.Generator) -> Proposals:
         bound = np.log(space.n_features) if self.max_velocity == "auto" else self.max_velocity

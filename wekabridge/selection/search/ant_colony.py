@@ -1,17 +1,18 @@
 """Ant colony optimisation, with bounded trails as in the MAX-MIN ant system (Stützle and Hoos, 2000)."""
 
-from dataclasses import dataclass, replace
-from typing import Self
+from dataclasses import dataclass
 
 import numpy as np
 
 from wekabridge.checks import require_count, require_share
-from wekabridge.selection.search.base import Proposals, Search, best_first, coin_flips, rounds_within
+from wekabridge.selection.components import SEARCHES
+from wekabridge.selection.search.base import Proposals, Swarm, best_first, coin_flips
 from wekabridge.selection.search.space import Space
 
 
+@SEARCHES.register("aco")
 @dataclass(frozen=True)
-class ACO(Search):
+class ACO(Swarm):
     """An ant colony: at each feature an ant takes the path "keep" or "drop", in proportion to their trails.
 
     No trail fades entirely, so a settled colony still changes about one feature for each ant.
@@ -36,17 +37,12 @@ class ACO(Search):
     evaporation: float = 0.3
     depositors: int = 5
 
+    members = "ants"
+
     def __post_init__(self) -> None:
-        require_count("ants", self.ants, least=2)
-        require_count("iterations", self.iterations)
+        super().__post_init__()
         require_share("evaporation", self.evaporation)
         require_count("depositors", self.depositors)
-
-    def planned_evaluations(self, n_features: int) -> int:
-        return self.ants * self.iterations
-
-    def with_budget(self, evaluations: int) -> Self:
-        return replace(self, iterations=rounds_within(evaluations, self.ants, self.iterations))
 
     def propose(self, space: Space, rng: np.random.Generator) -> Proposals:
         faintest = 1 / max(2, space.n_features)

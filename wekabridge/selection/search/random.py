@@ -6,10 +6,12 @@ from typing import Self
 import numpy as np
 
 from wekabridge.checks import require_count
+from wekabridge.selection.components import SEARCHES
 from wekabridge.selection.search.base import Proposals, Search, rounds_within
 from wekabridge.selection.search.space import Space
 
 
+@SEARCHES.register("random")
 @dataclass(frozen=True)
 class Random(Search):
     """Random subsets, with every allowed size equally likely.
