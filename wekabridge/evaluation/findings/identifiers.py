@@ -1,0 +1,112 @@
+"""Columns that say which row, group or machine a row came from, and nothing about what it is."""
+
+from __future__ import annotations
+
+import re
+
+import numpy as np
+import pandas as pd
+
+from wekabridge.data import Bools, Ints
+from wekabridge.evaluation.findings.finding import Suspicion
+from wekabridge.evaluation.findings.sample import MIN_MINORITY, MIN_ROWS, Column, agreement
+
+MIN_GROUPS = 10
+ID_WORDS = {"id", "uid", "uuid", "guid", "identifier", "pk", "mrn", "ssn"}
+# These name an id only together: `case_no` and `index` do, but not `heat_index` or `patient_age`.
+ROW_WORDS = {"unnamed", "row", "index", "idx", "key", "no", "nr", "num", "number", "seq", "serial", "code", "name"}
+OWNER_WORDS = {
+    "account", "author", "case", "client", "customer", "device", "donor", "household", "individual", "instance",
+    "member", "participant", "patient", "person", "record", "recording", "respondent", "sample", "session",
+    "speaker", "specimen", "student", "subj", "subject", "user", "writer",
+}  # fmt: skip
+JOINED_ID = re.compile(rf"({'|'.join(sorted(OWNER_WORDS))}|row|flow|p|s)_?id")
+ADDRESS_NAME = re.compile(r"(.* )?(s|d|src|dst|dest|source)? ?(ip|ipv|mac|addr|address)")
+ADDRESS = re.compile(
+    r"""(?ix) \d{1,3}(\.\d{1,3}){3} ([:/]\d+)?           # IPv4
+    | (?=.*(::|(:.*){5})) [\da-f:.]+ (%\w+)?             # IPv6, and MAC with colons
+    | [\da-f]{2}(-[\da-f]{2}){5}
+    | [^@\s]+@[^@\s]+\.\w+"""
+)
+CODE = re.compile(r"[^\s<>=(\[]*\d[^\s<>=)\]]*")
+SHORT_TEXT = re.compile(r"\S+( \S+){0,4}")
+
+
+def address(column: Column) -> Suspicion | None:
+    """A column of IP, MAC or e-mail addresses, written out or as numbers."""
+    if len(column.values) < 2 or column.is_measured:
+        return None
+    named = ADDRESS_NAME.fullmatch(" ".join(column.words)) and len(column.values) >= MIN_GROUPS
+    return Suspicion("address", "holds addresses") if named or column.mostly_matches(ADDRESS) else None
+
+
+def row_id(column: Column, distinct: Bools) -> Suspicion | None:
+    """A column that numbers or names the rows. `distinct` marks the rows that are no copies, id and all."""
+    codes = column.codes[distinct[column.rows] & column.present]
+    if column.is_measured or len(codes) < MIN_MINORITY or len(column.values) < len(codes) / 5:
+        return None
+    cells = column.whole[distinct].dropna()
+    named = _named_as_id(column.words) or (bool(column.words) and set(column.words) <= ROW_WORDS)
+    if len(cells) < (MIN_MINORITY if named else MIN_ROWS) or len(cells) < distinct.sum() / 2:
+        return None
+    if column.numbers is None:
+        found = (named or column.mostly_matches(SHORT_TEXT)) and cells.nunique() > 0.9 * len(cells)
+    else:
+        numbers = cells.to_numpy(float)
+        # Counting survives files being joined, where each starts again at 1.
+        counts_rows = np.mean(np.abs(np.diff(numbers)) == 1) > 0.9 and np.ptp(numbers) >= MIN_ROWS - 1
+        rises = cells.is_monotonic_increasing or cells.is_monotonic_decreasing
+        dense = np.ptp(numbers) < 1.5 * len(numbers)
+        found = bool(
+            counts_rows or (named and cells.nunique() > 0.9 * len(cells)) or ((rises or dense) and cells.is_unique)
+        )
+    return Suspicion("row_id", "looks like a row id") if found else None
+
+
+def group_id(column: Column, classes: Ints, distinct: Bools) -> Suspicion | None:
+    """A column that names many small groups of rows, such as patients: by its name, or since each has one class.
+
+    Copies are no evidence of groups, so only the `distinct` rows count.
+    """
+    if column.is_measured or len(column.values) < MIN_GROUPS:
+        return None
+    reason = "looks like the id of a group of rows"
+    if _named_as_id(column.words):
+        return Suspicion("group_id", reason)
+    counted = distinct[column.rows] & column.present
+    codes, classes = column.codes[counted], classes[counted]
+    if len(column.values) < 3 * (classes.max(initial=0) + 1) or (within := agreement(codes, classes)) < 0.5:
+        return None
+    cells = column.whole[distinct].dropna()
+    groups = pd.factorize(cells)[0]
+    sizes = np.bincount(groups)
+    # Honest codes and counts, such as ports and packet sizes, have a few common values and a long tail.
+    if np.average(sizes, weights=sizes) > 3 * sizes.mean() or sizes[sizes > 1].sum() < 0.7 * len(cells):
+        return None
+    in_blocks = np.count_nonzero(np.diff(groups)) < 1.2 * len(sizes)
+    designed = np.bincount(sizes).max() > 0.9 * len(sizes)
+    reason += ", which mostly share their class"
+    if column.numbers is None:
+        if in_blocks or designed or column.mostly_matches(CODE):
+            return Suspicion("group_id", reason)
+        return Suspicion("group_id", reason, "ask") if within > 0.9 else None
+    if _neighbours_agree(codes, classes):
+        # So it is for a quantity that decides the class, but also for ids that were handed out class by class.
+        return Suspicion("group_id", reason, "ask") if in_blocks or (designed and len(sizes) >= MIN_ROWS) else None
+    return Suspicion("group_id", reason, "leave out" if in_blocks or designed else "ask")
+
+
+def _named_as_id(words: list[str]) -> bool:
+    if not words:
+        return False
+    # Zeek's `id.orig_p` is a port.
+    if words[-1] in ID_WORDS or (words[0] in ID_WORDS and len(words) == 2) or JOINED_ID.fullmatch(words[-1]):
+        return True
+    return words[0] in OWNER_WORDS and set(words[1:]) <= ROW_WORDS
+
+
+def _neighbours_agree(codes: Ints, classes: Ints) -> bool:
+    """Whether consecutive values have the same class well beyond chance."""
+    of_values = classes[np.unique(codes, return_index=True)[1]]
+    by_chance = 1 - np.square(np.bincount(of_values) / len(of_values)).sum()
+    return bool(np.mean(np.diff(of_values) != 0) <= 0.6 * by_chance)
