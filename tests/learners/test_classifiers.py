@@ -129,7 +129,7 @@ def test_a_string_column_is_named_before_training():
         (wb.IBk(), X["size"], y, "not a table"),
         (wb.IBk(), X[["size", "size"]], y, "named 'size'"),
         (wb.IBk(), X, [1, "1", 2] * 20, "one label to Weka"),
-        (wb.IBk(), wb.Dataset(X), y, "whole Dataset"),
+        (wb.IBk(), wb.Dataset(X[["rate", "size"]]), None, "WekaRegressor"),
         (wb.IBk(), X, [None] * 60, "missing"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

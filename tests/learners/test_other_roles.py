@@ -71,7 +71,7 @@ def test_a_selector_gives_names_scores_and_a_mask():
     assert selector.selected_ == ["size", "rate"] == list(selector.scores_.index[:2])
     assert selector.scores_.is_monotonic_decreasing
     assert selector.get_support().tolist() == [False, True, True]
-    assert list(selector.transform(X)) == ["rate", "size"] == list(selector.get_feature_names_out())
+    assert list(selector.transform(X)) == ["size", "rate"] == list(selector.get_feature_names_out())
     assert "Ranked attributes" in selector.model_text()
     assert selector.to_weka().number_attributes_selected == 2
 

@@ -9,7 +9,7 @@ from wekabridge.bridge.backend import is_instance, java_class, to_list, to_numpy
 from wekabridge.bridge.instances import wrapper_module
 from wekabridge.bridge.jvm import java_call
 from wekabridge.bridge.models import require_suitable
-from wekabridge.bridge.transfer import from_java
+from wekabridge.bridge.transfer import from_java, schema_of
 from wekabridge.data import Ints, Table
 from wekabridge.errors import SettingError
 
@@ -32,6 +32,22 @@ def apply(trained: Any, instances: Any) -> Any:
 def output(instances: Any) -> tuple[Table, int]:
     """A filter's output, and the position of its class or -1."""
     return from_java(instances, sparse=True), int(instances.classIndex())
+
+
+@java_call
+def feature_names(instances: Any) -> list[str]:
+    return [name for position, name in enumerate(schema_of(instances).names) if position != instances.classIndex()]
+
+
+@java_call
+def reads_class(trained: Any, instances: Any) -> bool:
+    """Whether the features that a trained filter makes of some of these rows depend on their class."""
+    return bool(java_class("wekabridge.Filters").readsClass(trained, instances))
+
+
+@java_call
+def changes_only_class(before: Any, after: Any) -> bool:
+    return bool(java_class("wekabridge.Filters").changesOnlyClass(before, after))
 
 
 @java_call

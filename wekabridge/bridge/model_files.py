@@ -21,6 +21,8 @@ _ALLOWED = (
     "java.util.concurrent.ConcurrentHashMap*", "java.util.concurrent.atomic.*",
     "java.util.concurrent.locks.*", "java.util.regex.Pattern", "java.io.File", "sun.util.calendar.ZoneInfo",
 )  # fmt: skip
+_LABEL_TYPES = r"(bool|u?int(?:8|16|32|64)|float(?:32|64))"
+_TYPED_RELATION = f"data with {_LABEL_TYPES} labels"
 
 
 def read(path: Path, allow: tuple[str, ...] = ()) -> tuple[Trained, Any]:
@@ -49,6 +51,21 @@ def is_clusterer(model: Any) -> bool:
 @java_call
 def relation_and_class(header: Any) -> tuple[str, int]:
     return str(header.relationName()), int(header.classIndex())
+
+
+@java_call
+def with_label_type(header: Any, dtype: str) -> Any:
+    """The header, with a note of the NumPy type that its labels had."""
+    java_class("wekabridge.ModelFiles").noteLabelType(header, dtype)
+    return header
+
+
+@java_call
+def label_type(header: Any) -> str | None:
+    """The type that `with_label_type` noted. Version 0.1 had it in the relation's name."""
+    noted = java_class("wekabridge.ModelFiles").labelType(header)
+    found = re.fullmatch(_LABEL_TYPES, noted) if noted else re.fullmatch(_TYPED_RELATION, header.relationName())
+    return found[1] if found else None
 
 
 def _cause(message: str) -> str:

@@ -86,8 +86,9 @@ def heeds_weights(scheme: str, role: Role) -> bool:
 
 
 @java_call
-def update(model: Any, instances: Any) -> None:
-    java_class("wekabridge.Models").update(model, instances)
+def update(model: Any, instances: Any) -> Any:
+    """Give a classifier more rows, and return it; or a finished copy, if it is of a kind that needs finishing."""
+    return java_class("wekabridge.Models").update(model, instances)
 
 
 @java_call
@@ -99,9 +100,8 @@ def train_clusterer(scheme: str, instances: Any) -> Any:
 
 
 @java_call
-def open_clusterer(scheme: str, instances: Any) -> Any:
-    """A clusterer that knows the instances' header and waits for rows."""
-    return train_clusterer(scheme, instances.stringFreeStructure())
+def without_rows(instances: Any) -> Any:
+    return instances.stringFreeStructure()
 
 
 @java_call

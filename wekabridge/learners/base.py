@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import gzip
 from collections.abc import Mapping
+from dataclasses import replace
 from os import PathLike
 from typing import Any, ClassVar, Self
 
@@ -14,8 +15,9 @@ from sklearn.utils.validation import check_is_fitted
 
 from wekabridge.bridge import models, schemes
 from wekabridge.bridge.catalogue import Role, short_name
+from wekabridge.bridge.texts import with_strings
 from wekabridge.bridge.transfer import header, to_java
-from wekabridge.data import Floats, Schema, Table, with_class
+from wekabridge.data import Attribute, Dataset, Floats, Schema, Table, with_class
 from wekabridge.errors import SettingError
 from wekabridge.io.atomic import replacing
 from wekabridge.learners import inputs
@@ -28,15 +30,19 @@ class WekaEstimator(BaseEstimator):
     Attributes
     ----------
     schema_ : Schema
-        The header that Weka was given: the columns of X, then the class if there is one.
+        The header that Weka was given: a Dataset's own, or the columns of X and then the class if there is one.
     class_index_ : int
         The class's position in `schema_`, or -1.
+    relation_ : str
+        The Dataset's relation name, or "data".
     """
 
     _role: ClassVar[Role]
     schema_: Schema
     class_index_: int
+    relation_: str
     _trained: models.Trained
+    _sparse = False
 
     def to_scheme(self) -> str:
         """The full command line, to paste into the Explorer or to follow ``java -cp weka.jar``."""
@@ -49,34 +55,41 @@ class WekaEstimator(BaseEstimator):
     def _scheme(self) -> str:
         raise NotImplementedError
 
-    def _training_rows(
-        self, features: pd.DataFrame, target: pd.Series[Any] | None = None, sample_weight: Any = None
-    ) -> Any:
-        """Set the header from these columns, and hand them to Java."""
-        frame = features if target is None else with_class(features, target)
-        self.schema_ = Schema.of(frame)
-        self.class_index_ = -1 if target is None else frame.shape[1] - 1
-        return self._rows(features, target, sample_weight)
+    def _set_header(self, X: Any, features: pd.DataFrame, target: pd.Series[Any] | None = None) -> None:
+        """Declare these columns, which came from X. In a Dataset the class has its place; else it comes last."""
+        whole = isinstance(X, Dataset)
+        declared = {attribute.name: attribute for attribute in (X.schema if whole else Schema.of(features))}
+        if target is not None:
+            name = str(target.name)
+            declared[name] = replace(Attribute.of(name, target), weight=declared[name].weight if whole else 1.0)
+        elif whole:
+            del declared[X.target]
+        self.schema_ = with_strings(self.to_scheme(), Schema(tuple(declared.values())), features)
+        self.class_index_ = -1 if target is None else self.schema_.names.index(str(target.name))
+        self.relation_, self._sparse = (X.relation, X.sparse) if whole else ("data", False)
 
     def _rows(self, features: pd.DataFrame, target: pd.Series[Any] | None = None, sample_weight: Any = None) -> Any:
+        """The rows in Java, under the header."""
         table = self._encode(features, target)
         cells: Any = table.values
         if np.isinf(cells.data if table.is_sparse else cells).any():
             inputs.refuse_infinity(table.to_frame())
         inputs.warn_of_unseen(table.unseen)
         table.weights = self._weights(sample_weight, len(features))
-        return to_java(table, class_index=self.class_index_)
+        return to_java(table, self.relation_, self.class_index_)
 
     def _encode(self, features: pd.DataFrame, target: pd.Series[Any] | None = None) -> Table:
-        if self.class_index_ < 0:
-            return self.schema_.encode(features, sparse=True)
-        known = pd.Series(np.nan, features.index) if target is None else target
-        name = self.schema_.names[self.class_index_]
-        return self.schema_.encode(with_class(features, known.rename(name)), sparse=True)
+        frame = features
+        if self.class_index_ >= 0:
+            known = pd.Series(np.nan, features.index) if target is None else target
+            frame = with_class(features, known.rename(self.schema_.names[self.class_index_]))
+        return self.schema_.encode_sparse(frame) if self._sparse else self.schema_.encode(frame, sparse=True)
 
     def _weights(self, sample_weight: Any, n_rows: int) -> Floats | None:
         weights = inputs.row_weights(sample_weight, n_rows)
-        if weights is not None and np.ptp(weights) and not models.heeds_weights(self.to_scheme(), self._role):
+        # A filter hands the weights on to whatever learns from its rows.
+        unequal = weights is not None and np.ptp(weights) and self._role != "filter"
+        if unequal and not models.heeds_weights(self.to_scheme(), self._role):
             name = short_name(self.to_scheme().split()[0])
             remedy = ", or wrap it in WeightedInstancesHandlerWrapper" if self._role == "classifier" else ""
             raise SettingError(f"{name} would ignore sample_weight. Leave the weights out{remedy}.")
@@ -105,6 +118,8 @@ class WekaEstimator(BaseEstimator):
 class Model(WekaEstimator):
     """An estimator whose model the Explorer can print and load."""
 
+    _open: models.Trained | None = None  # What `partial_fit` goes on from, where a finished model can't go on.
+
     def model_text(self) -> str:
         """The model as the Explorer prints it."""
         return models.text(self._fitted().java)
@@ -119,9 +134,22 @@ class Model(WekaEstimator):
         A name that ends in .gz is compressed.
         """
         trained = self._fitted()
-        content = models.serialised(trained.java, header(self.schema_, self._relation(), self.class_index_))
+        content = models.serialised(trained.java, self._header())
         with replacing(path) as temporary:
             temporary.write_bytes(gzip.compress(content) if temporary.suffix == ".gz" else content)
+
+    def _more_rows(self, features: pd.DataFrame, target: pd.Series[Any] | None, sample_weight: Any) -> Any:
+        """Rows for `partial_fit`, which must not lose the categories that its first rows happened to lack."""
+        for name in self._encode(features, target).unseen:
+            raise DataError(
+                f"Column {name!r} has a category that the first call to partial_fit did not declare. "
+                "Give the column a pandas CategoricalDtype with all its categories, from the first call on."
+            )
+        return self._rows(features, target, sample_weight)
+
+    def _forget(self) -> None:
+        super()._forget()
+        vars(self).pop("_open", None)
 
     def _can_update(self) -> bool:
         try:
@@ -129,8 +157,8 @@ class Model(WekaEstimator):
         except SettingError:  # Whatever is wrong with the scheme, `fit` will say.
             return False
 
-    def _relation(self) -> str:
-        return "data"
+    def _header(self) -> Any:
+        return header(self.schema_, self.relation_, self.class_index_)
 
 
 class TunableOptions(BaseEstimator):

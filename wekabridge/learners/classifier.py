@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from sklearn.base import ClassifierMixin
 from sklearn.utils.metaestimators import available_if
 
+from wekabridge.bridge import model_files
 from wekabridge.data import Floats
 from wekabridge.errors import DataError
 from wekabridge.learners import inputs
@@ -37,21 +38,25 @@ class Classifier(ClassifierMixin, Predictor):
         A tie goes to the first.
     """
 
-    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        """Train on a DataFrame or array. Rows whose label is missing are left to Weka, which skips them."""
+    def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
+        """Train on a Dataset, or on X and y. Rows whose label is missing are left to Weka, which skips them."""
         self._forget()
+        y, sample_weight = inputs.target_and_weights(X, y, sample_weight)
+        inputs.refuse_numeric_class(X)
         features = inputs.fit_features(self, X)
         labels = inputs.class_labels(y, features)
-        self._train(features, labels, sample_weight)
+        self._train(X, features, labels, sample_weight)
         self._set_labels(labels.cat.categories, labels.cat.remove_unused_categories().cat.categories)
         return self
 
     @available_if(Predictor._can_update)  # type: ignore[untyped-decorator]
-    def partial_fit(self, X: Any, y: Any, classes: Any = None, sample_weight: Any = None) -> Self:
+    def partial_fit(self, X: Any, y: Any = None, classes: Any = None, sample_weight: Any = None) -> Self:
         """Learn from more rows; only schemes that Weka can update have this method.
 
         The first call fixes the header, so it needs every label: in `classes`, or as y's categories.
         """
+        y, sample_weight = inputs.target_and_weights(X, y, sample_weight)
+        inputs.refuse_numeric_class(X)
         first = not self.__sklearn_is_fitted__()
         features = inputs.fit_features(self, X) if first else inputs.matched_features(self, X)
         labels = inputs.class_labels(y, features)
@@ -62,7 +67,7 @@ class Classifier(ClassifierMixin, Predictor):
             raise DataError(f"classes={classes!r} is not the same as on the first call: {list(declared)}.")
         if unknown := labels.cat.remove_unused_categories().cat.categories.difference(declared).tolist():
             raise DataError(f"y has the labels {unknown}, which are not among the classes {list(declared)}.")
-        (self._train if first else self._update)(features, labels.cat.set_categories(declared), sample_weight)
+        self._update(X, features, labels.cat.set_categories(declared), sample_weight)
         self._set_labels(declared, declared)
         return self
 
@@ -88,13 +93,17 @@ class Classifier(ClassifierMixin, Predictor):
         index = X.index if isinstance(X, pd.DataFrame) else None
         return pd.DataFrame(self._distributions(X), index=index, columns=self.labels_)
 
+    def score(self, X: Any, y: Any = None, sample_weight: Any = None) -> float:
+        """The accuracy on a Dataset, or on X and y."""
+        return float(super().score(*self._scored(X, y, sample_weight)))
+
     def _set_labels(self, declared: pd.Index[Any], used: pd.Index[Any]) -> None:
         self.labels_: NDArray[Any] = declared.to_numpy()
         self.classes_: NDArray[Any] = pd.Categorical(used.to_numpy()).categories.to_numpy()
 
-    def _relation(self) -> str:
-        # Weka's labels are text, and the header has no other place to say what they were.
-        return "data" if self.labels_.dtype.kind not in "biuf" else f"data with {self.labels_.dtype} labels"
+    def _header(self) -> Any:
+        header, dtype = super()._header(), self.labels_.dtype
+        return model_files.with_label_type(header, dtype.name) if dtype.kind in "biuf" else header
 
 
 class WekaClassifier(AnyScheme, Classifier):

@@ -29,28 +29,29 @@ class WekaClusterer(ClusterMixin, AnyScheme, Model):
     """
 
     _role = "clusterer"
-    _open: models.Trained | None = None  # What `partial_fit` goes on from.
 
     def __init__(self, scheme: str = "SimpleKMeans", options: Mapping[str, Any] | None = None) -> None:
         self.scheme = scheme
         self.options = options
 
     def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
-        """Find clusters in a DataFrame or array; y is not used."""
+        """Find clusters in X, or in a Dataset's columns but for its class. y is not used."""
         self._forget()
-        self._open = None
-        scheme = self.to_scheme()
-        rows = self._training_rows(inputs.fit_features(self, X), sample_weight=sample_weight)
-        return self._keep(models.train_clusterer(scheme, rows), rows)
+        _, sample_weight = inputs.target_and_weights(X, None, sample_weight)
+        features = inputs.fit_features(self, X)
+        self._set_header(X, features)
+        rows = self._rows(features, sample_weight=sample_weight)
+        return self._keep(models.train_clusterer(self.to_scheme(), rows), rows)
 
     @available_if(Model._can_update)  # type: ignore[untyped-decorator]
     def partial_fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
         """Learn from more rows, as Weka's command line does row by row. `labels_` are then those of X."""
-        if not self.__sklearn_is_fitted__():
-            rows = self._training_rows(inputs.fit_features(self, X), sample_weight=sample_weight)
-            self._open = models.Trained(models.open_clusterer(self.to_scheme(), rows))
-        else:
-            rows = self._rows(inputs.matched_features(self, X), sample_weight=sample_weight)
+        _, sample_weight = inputs.target_and_weights(X, None, sample_weight)
+        if first := not self.__sklearn_is_fitted__():
+            self._set_header(X, inputs.fit_features(self, X))
+        rows = self._more_rows(inputs.matched_features(self, X), None, sample_weight)
+        if first:
+            self._open = models.Trained(models.train_clusterer(self.to_scheme(), models.without_rows(rows)))
         if self._open is None:
             raise SettingError("Weka has finished this clusterer. Call partial_fit from the first rows on.")
         return self._keep(models.update_clusterer(self._open.java, rows), rows)

@@ -12,7 +12,9 @@ from numpy.typing import NDArray
 from sklearn.base import TransformerMixin
 
 from wekabridge.bridge import filters, models
-from wekabridge.data import is_sparse
+from wekabridge.bridge.catalogue import short_name
+from wekabridge.bridge.transfer import dataset_of
+from wekabridge.data import Dataset, is_sparse
 from wekabridge.errors import SettingError
 from wekabridge.learners import inputs
 from wekabridge.learners.base import AnyScheme, WekaEstimator
@@ -20,12 +22,107 @@ from wekabridge.learners.base import AnyScheme, WekaEstimator
 _CHANGES_ROWS = re.compile(r"\.instance\.|\.Transpose\b")
 
 
-class WekaFilter(TransformerMixin, AnyScheme, WekaEstimator):
-    """Any of Weka's filters. It learns from the rows given to `fit` and treats later rows as a test set.
+class Filter(TransformerMixin, WekaEstimator):
+    """The base of all our filters. One learns from the rows given to `fit` and treats later rows as a test set.
 
-    If y is given it is the last attribute and the class, as in the Explorer: floats make a numeric class,
+    A Dataset comes back as a Dataset, with whatever the filter did to its rows, class, weights and relation name.
+    Otherwise y, if given, is the last attribute and the class, as in the Explorer: floats make a numeric class,
     and all else labels. Frames come back as frames. Arrays come back as arrays, unless the filter makes
-    nominal columns, which only a frame can hold. The parameters are those of `WekaClassifier`.
+    nominal columns, which only a frame can hold.
+    """
+
+    _role = "filter"
+
+    def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
+        """Learn from a Dataset, or from X and any y."""
+        self._first_batch(X, y, sample_weight)
+        return self
+
+    def fit_transform(self, X: Any, y: Any = None, sample_weight: Any = None) -> Any:
+        """Learn from X, and return what the filter made of it."""
+        return self._like(X, self._first_batch(X, y, sample_weight))
+
+    def transform(self, X: Any, y: Any = None) -> Any:
+        """Filter new rows. Only a filter that reads the class, such as ``AddClassification -error``, needs y."""
+        trained = self._fitted()
+        features = inputs.matched_features(self, X)
+        y, weights = inputs.target_and_weights(X, y)
+        if isinstance(X, Dataset):
+            y = X.frame.get(self._class_name) if hasattr(self, "feature_names_in_") else y
+        if y is None and self._reads_class:
+            raise SettingError(
+                f"{self._name} reads the class, so it can't filter X alone, and a model can't learn honestly from "
+                "what it makes. Call transform with a Dataset that has the class, or with X and y."
+            )
+        target = None if y is None or np.all(pd.isna(y)) else inputs.any_target(y, features)
+        return self._like(X, filters.apply(trained.for_use(), self._rows(features, target, weights)))
+
+    def fit_resample(self, X: Any, y: Any = None, sample_weight: Any = None) -> tuple[Any, ...]:
+        """Run a filter that adds, drops, reorders or reweights rows, or that changes the class.
+
+        Returns the new X and y as pandas objects, and the new weights.
+        """
+        features, target, weights = _split(self._first_batch(X, y, sample_weight))
+        if target is not None and isinstance(target.dtype, pd.CategoricalDtype):
+            target = inputs.with_labels_of(inputs.target_and_weights(X, y)[0], target)
+        return features, target, weights
+
+    def get_feature_names_out(self, input_features: Any = None) -> NDArray[Any]:
+        """The names of the columns that `transform` returns, but for the class."""
+        self._fitted()
+        return np.asarray(self._output_names, dtype=object)
+
+    @property
+    def _name(self) -> str:
+        return short_name(self.to_scheme().split()[0])
+
+    @property
+    def _class_name(self) -> str | None:
+        return self.schema_.names[self.class_index_] if self.class_index_ >= 0 else None
+
+    def _first_batch(self, X: Any, y: Any, sample_weight: Any) -> Any:
+        self._forget()
+        y, sample_weight = inputs.target_and_weights(X, y, sample_weight)
+        features = inputs.fit_features(self, X)
+        target = None if y is None else inputs.any_target(y, features, X)
+        self._set_header(X, features, target)
+        rows = self._rows(features, target, sample_weight)
+        trained, filtered = filters.train(self.to_scheme(), rows)
+        self._output_names = filters.feature_names(filtered)
+        self._reads_class = filters.reads_class(trained, rows)
+        self._changes_only_class = filters.changes_only_class(rows, filtered)
+        self._trained = models.Trained(trained)
+        return filtered
+
+    def _like(self, X: Any, instances: Any) -> Any:
+        """The filter's output in the form that X has."""
+        if isinstance(X, Dataset):
+            return dataset_of(instances)
+        filtered = _split(instances)[0]
+        if _CHANGES_ROWS.search(self.to_scheme()):
+            raise self._not_a_transformer("works on rows")
+        if len(filtered) != (X.shape[0] if hasattr(X, "shape") else len(np.asarray(X, dtype=object))):
+            raise self._not_a_transformer("changes the number of rows")
+        if self._class_name in filtered:
+            raise self._not_a_transformer("puts y among the features")
+        if self._changes_only_class:
+            raise self._not_a_transformer("changes y and nothing else")
+        if isinstance(X, pd.DataFrame):
+            return filtered.set_axis(X.index)
+        if not all(map(pd.api.types.is_float_dtype, filtered.dtypes)):
+            return filtered
+        columns: Any = filtered
+        return columns.sparse.to_coo().tocsr() if is_sparse(filtered) else filtered.to_numpy()
+
+    def _not_a_transformer(self, reason: str) -> SettingError:
+        return SettingError(
+            f"{self._name} {reason}, but a transformer must keep X in step with y and apart from it. "
+            "Give it a Dataset, call fit_resample, or put the filter in a FilteredClassifier."
+        )
+
+
+class WekaFilter(AnyScheme, Filter):
+    """Any of Weka's filters. The parameters are those of `WekaClassifier`.
 
     Examples
     --------
@@ -34,75 +131,9 @@ class WekaFilter(TransformerMixin, AnyScheme, WekaEstimator):
            [2. ]])
     """
 
-    _role = "filter"
-
     def __init__(self, scheme: str = "Normalize", options: Mapping[str, Any] | None = None) -> None:
         self.scheme = scheme
         self.options = options
-
-    def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
-        """Learn from a DataFrame or array."""
-        self._first_batch(X, y, sample_weight)
-        return self
-
-    def fit_transform(self, X: Any, y: Any = None, sample_weight: Any = None) -> Any:
-        """Learn from X, and return what the filter made of it."""
-        self._require_same_rows()
-        return self._like(X, self._first_batch(X, y, sample_weight)[0])
-
-    def transform(self, X: Any) -> Any:
-        """Filter new rows."""
-        trained = self._fitted()
-        self._require_same_rows()
-        rows = self._rows(inputs.matched_features(self, X))
-        return self._like(X, _split(filters.apply(trained.for_use(), rows))[0])
-
-    def fit_resample(self, X: Any, y: Any = None, sample_weight: Any = None) -> tuple[Any, ...]:
-        """Run a filter that adds, drops, reorders or reweights rows, or that changes the class.
-
-        Returns the new X and y as pandas objects, and the new weights.
-        """
-        features, target, weights = self._first_batch(X, y, sample_weight)
-        if target is not None and isinstance(target.dtype, pd.CategoricalDtype):
-            target = inputs.with_labels_of(y, target)
-        return features, target, weights
-
-    def get_feature_names_out(self, input_features: Any = None) -> NDArray[Any]:
-        """The names of the columns that `transform` returns."""
-        self._fitted()
-        return np.asarray(self._output_names, dtype=object)
-
-    def _first_batch(self, X: Any, y: Any, sample_weight: Any) -> tuple[pd.DataFrame, Any, Any]:
-        self._forget()
-        scheme = self.to_scheme()
-        features = inputs.fit_features(self, X)
-        target = None if y is None else inputs.any_target(y, features)
-        trained, filtered = filters.train(scheme, self._training_rows(features, target, sample_weight))
-        features, target, weights = _split(filtered)
-        self._trained, self._output_names = models.Trained(trained), list(features.columns)
-        return features, target, weights
-
-    def _require_same_rows(self) -> None:
-        if _CHANGES_ROWS.search(self.to_scheme()):
-            raise self._not_a_transformer("works on rows")
-
-    def _not_a_transformer(self, reason: str) -> SettingError:
-        return SettingError(
-            f"{self.to_scheme().split()[0]} {reason}, but a transformer must keep X in step with y and apart "
-            "from it. Call fit_resample, or put the filter in a FilteredClassifier."
-        )
-
-    def _like(self, X: Any, filtered: pd.DataFrame) -> Any:
-        if len(filtered) != (X.shape[0] if hasattr(X, "shape") else len(np.asarray(X, dtype=object))):
-            raise self._not_a_transformer("changes the number of rows")
-        if self.class_index_ >= 0 and self.schema_.names[self.class_index_] in filtered:
-            raise self._not_a_transformer("puts y among the features")
-        if isinstance(X, pd.DataFrame):
-            return filtered.set_axis(X.index)
-        if not all(map(pd.api.types.is_float_dtype, filtered.dtypes)):
-            return filtered
-        columns: Any = filtered
-        return columns.sparse.to_coo().tocsr() if is_sparse(filtered) else filtered.to_numpy()
 
 
 def _split(instances: Any) -> tuple[pd.DataFrame, pd.Series[Any] | None, Any]:

@@ -15,15 +15,45 @@ from sklearn.utils.validation import check_array, check_is_fitted, column_or_1d
 
 from wekabridge.data import Dataset, Floats, as_frame, as_labels, label_text, require_columns
 from wekabridge.data.columns import kind_of, numbers_of
-from wekabridge.errors import DataError
+from wekabridge.errors import DataError, SettingError
+
+# A column of whole numbers in a file without declared types holds labels if it has no more values than this.
+_MOST_NUMBERED_LABELS = 20
 
 
 class UnseenCategoryWarning(UserWarning):
     """Some cells hold categories that training never declared; they were treated as missing."""
 
 
+def target_and_weights(X: Any, y: Any, sample_weight: Any = None) -> tuple[Any, Any]:
+    """y and `sample_weight`; or, if X is a Dataset, its class and, unless others are given, its weights."""
+    if not isinstance(X, Dataset):
+        return y, sample_weight
+    if y is not None:
+        raise SettingError("A Dataset has its own class column. Give it alone, or give its X and y.")
+    return X.y, X.weights if sample_weight is None else sample_weight
+
+
+def has_numeric_class(data: Dataset) -> bool:
+    """Whether a Dataset's class is a quantity: floats, but for a few whole ones in a file that declares no types."""
+    if not pd.api.types.is_float_dtype(data.y):
+        return False
+    values = pd.unique(data.y.dropna().to_numpy(dtype=float))
+    numbered = len(values) <= _MOST_NUMBERED_LABELS and (values == values.round()).all()
+    return not (numbered and data.frame.attrs.get("types_guessed"))
+
+
+def refuse_numeric_class(X: Any) -> None:
+    """Weka would predict a number where a classifier predicts labels, so neither is done unasked."""
+    if isinstance(X, Dataset) and has_numeric_class(X):
+        raise DataError(
+            f"The class {X.target!r} is numeric. Predict it with WekaRegressor; or, if its numbers are labels, "
+            f"say so first: data.frame[{X.target!r}] = data.y.astype('category')."
+        )
+
+
 def fit_features(estimator: Any, X: Any) -> pd.DataFrame:
-    """X as a frame. Records `n_features_in_`, and `feature_names_in_` if X has names."""
+    """X, or a Dataset's features, as a frame. Records `n_features_in_`, and `feature_names_in_` if X has names."""
     frame = _frame(X)
     if 0 in frame.shape:
         raise DataError(f"X has {frame.shape[0]} rows and {frame.shape[1]} columns; it needs at least one of each.")
@@ -51,7 +81,10 @@ def known_features(estimator: Any, X: Any) -> pd.DataFrame:
 def matched_features(estimator: Any, X: Any) -> pd.DataFrame:
     """The columns that `fit_features` saw, in that order: by name where both have names, else by position."""
     check_is_fitted(estimator, "n_features_in_")
-    frame, names, owner = _frame(X), estimator._input_names, type(estimator).__name__
+    names, owner = estimator._input_names, type(estimator).__name__
+    if isinstance(X, Dataset):  # In a file of new rows that lacks the class, a feature is taken for it.
+        X = X.frame if X.target in names else X.X
+    frame = _frame(X)
     had_names, has_names = hasattr(estimator, "feature_names_in_"), _has_names(X)
     if (had_names and has_names) or (isinstance(X, pd.DataFrame) and frame.columns.isin(names).any()):
         require_columns(names, frame.columns)
@@ -84,10 +117,14 @@ def numeric_target(y: Any, features: pd.DataFrame) -> pd.Series[Any]:
     return column.astype(float)
 
 
-def any_target(y: Any, features: pd.DataFrame) -> pd.Series[Any]:
-    """y for a scheme that takes either kind of class: floats are numbers, and all else is labels."""
+def any_target(y: Any, features: pd.DataFrame, X: Any = None) -> pd.Series[Any]:
+    """y for a scheme that takes either kind of class: floats are numbers, and all else is labels.
+
+    If y came from a Dataset `X`, `has_numeric_class` decides.
+    """
     column = _target(y, features)
-    return column.astype(float) if pd.api.types.is_float_dtype(column) else _distinct_labels(column)
+    numeric = has_numeric_class(X) if isinstance(X, Dataset) else pd.api.types.is_float_dtype(column)
+    return column.astype(float) if numeric else _distinct_labels(column)
 
 
 def row_weights(sample_weight: Any, n_rows: int) -> Floats | None:
@@ -143,14 +180,14 @@ def _distinct_labels(column: pd.Series[Any]) -> pd.Series[Any]:
 
 
 def _has_names(X: Any) -> bool:
-    return isinstance(X, pd.DataFrame) and all(isinstance(name, str) for name in X.columns)
+    return isinstance(X, Dataset) or (isinstance(X, pd.DataFrame) and all(isinstance(name, str) for name in X.columns))
 
 
 def _frame(X: Any) -> pd.DataFrame:
     if isinstance(X, pd.DataFrame):
         return as_frame(X)
     if isinstance(X, Dataset):
-        raise DataError("X is a whole Dataset. Pass its parts: data.X, and data.y as y.")
+        return X.X
     try:
         checked = check_array(_typed_cells(X), dtype=None, accept_sparse=True, ensure_all_finite=False)
     except ValueError as error:

@@ -1,6 +1,5 @@
 """Estimators from .model files."""
 
-import re
 from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
@@ -53,22 +52,24 @@ def load_model(
         raise DataError(f"The header in {path} names no class column.")
     elif schema.attributes[class_index].kind == "nominal":
         estimator = WekaClassifier(trained.scheme)
-        labels = _typed(schema.attributes[class_index].labels, relation)
+        labels = _typed(
+            schema.attributes[class_index].labels, None if header is None else model_files.label_type(header)
+        )
         estimator._set_labels(labels, labels)
     else:
         estimator = WekaRegressor(trained.scheme)
     estimator._trained, estimator.schema_, estimator.class_index_ = trained, schema, class_index
+    estimator.relation_ = relation
     _record_features(estimator, schema, class_index)
     return estimator
 
 
-def _typed(labels: tuple[str, ...], relation: str) -> pd.Index:
-    """The labels in the type that `save` noted in the relation's name."""
-    noted = re.fullmatch(r"data with (bool|u?int(?:8|16|32|64)|float(?:32|64)) labels", relation)
-    if noted is None:
+def _typed(labels: tuple[str, ...], dtype: str | None) -> pd.Index:
+    """The labels in the type that `save` noted."""
+    if dtype is None:
         return pd.Index(labels)
     text = np.array(labels)
-    typed: pd.Index = pd.Index(text == "True" if noted[1] == "bool" else text.astype(noted[1]))
+    typed: pd.Index = pd.Index(text == "True" if dtype == "bool" else text.astype(dtype))
     return typed
 
 

@@ -25,21 +25,25 @@ class WekaRegressor(RegressorMixin, AnyScheme, Predictor):
         self.scheme = scheme
         self.options = options
 
-    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        """Train on a DataFrame or array."""
+    def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
+        """Train on a Dataset, or on X and y."""
         self._forget()
+        y, sample_weight = inputs.target_and_weights(X, y, sample_weight)
         features = inputs.fit_features(self, X)
-        self._train(features, inputs.numeric_target(y, features), sample_weight)
+        self._train(X, features, inputs.numeric_target(y, features), sample_weight)
         return self
 
     @available_if(Predictor._can_update)  # type: ignore[untyped-decorator]
-    def partial_fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+    def partial_fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
         """Learn from more rows; only schemes that Weka can update have this method."""
-        if not self.__sklearn_is_fitted__():
-            return self.fit(X, y, sample_weight)
-        features = inputs.matched_features(self, X)
-        self._update(features, inputs.numeric_target(y, features), sample_weight)
+        y, sample_weight = inputs.target_and_weights(X, y, sample_weight)
+        features = inputs.matched_features(self, X) if self.__sklearn_is_fitted__() else inputs.fit_features(self, X)
+        self._update(X, features, inputs.numeric_target(y, features), sample_weight)
         return self
+
+    def score(self, X: Any, y: Any = None, sample_weight: Any = None) -> float:
+        """The coefficient of determination on a Dataset, or on X and y."""
+        return float(super().score(*self._scored(X, y, sample_weight)))
 
     def predict(self, X: Any) -> Floats:
         """Weka's value for each row; NaN where it gives none."""

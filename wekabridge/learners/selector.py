@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 from sklearn.base import BaseEstimator
 from sklearn.feature_selection import SelectorMixin
 from sklearn.utils.validation import check_array, check_is_fitted
 
 from wekabridge.bridge import filters, models, schemes
 from wekabridge.bridge.options import join
-from wekabridge.data import Bools
+from wekabridge.data import Bools, Dataset, Ints, with_class
 from wekabridge.learners import inputs
 from wekabridge.learners.base import TunableOptions, WekaEstimator
 from wekabridge.learners.parameters import scheme_with
@@ -25,12 +27,24 @@ class Selector(SelectorMixin, BaseEstimator):
     support_: Bools
 
     def transform(self, X: Any) -> Any:
-        """The selected columns. A frame's are found by name and keep their types."""
-        mask = self._get_support_mask()
+        """The selected columns. A frame's are found by name and keep their types; a Dataset keeps its class too."""
+        positions = self._positions()
         features = inputs.known_features(self, X)
+        if isinstance(X, Dataset):
+            return self._reduced(X, features.iloc[:, positions])
         if isinstance(X, pd.DataFrame):
-            return features.loc[:, mask]
-        return check_array(X, dtype=None, accept_sparse="csr", ensure_all_finite=False)[:, mask]
+            return features.iloc[:, positions]
+        return check_array(X, dtype=None, accept_sparse="csr", ensure_all_finite=False)[:, positions]
+
+    def _positions(self) -> Ints:
+        """The selected columns, in the order in which they are returned."""
+        return np.flatnonzero(self._get_support_mask())
+
+    def _reduced(self, data: Dataset, features: pd.DataFrame) -> Dataset:
+        """The Dataset with these features, and then its class if it has the one that selection had."""
+        if data.target in self._input_names:
+            return replace(data, frame=features, target="")
+        return replace(data, frame=with_class(features, data.y))
 
     def _get_support_mask(self) -> Bools:
         check_is_fitted(self, "support_")
@@ -58,7 +72,7 @@ class WekaSelector(TunableOptions, Selector, WekaEstimator):
     Attributes
     ----------
     selected_ : list of str
-        The chosen columns, in Weka's order.
+        The chosen columns, in Weka's order, which is that of `transform` too.
     scores_ : Series or None
         If the search ranks, the score that it gives each column, in the order of its ranking.
 
@@ -83,17 +97,27 @@ class WekaSelector(TunableOptions, Selector, WekaEstimator):
         self.evaluator_options = evaluator_options
         self.search_options = search_options
 
-    def fit(self, X: Any, y: Any) -> Self:
-        """Select columns. Floats in y make a numeric class, and all else labels."""
+    def fit(self, X: Any, y: Any = None) -> Self:
+        """Select columns of a Dataset, or of X. Floats in y make a numeric class, and all else labels."""
         self._forget()
-        features = inputs.fit_features(self, X)
-        rows = self._training_rows(features, inputs.any_target(y, features))
-        selection, chosen, scores = filters.select(*self._parts(), rows)
+        selection, chosen, scores = filters.select(*self._parts(), self._training_rows(X, y))
+        names = self.schema_.names
         self._trained = models.Trained(selection)
-        self.selected_ = list(features.columns[chosen])
-        self.scores_ = pd.Series({features.columns[at]: score for at, score in scores.items()}) if scores else None
-        self.support_ = np.isin(np.arange(features.shape[1]), chosen)
+        self.selected_ = [names[position] for position in chosen]
+        self.scores_ = pd.Series({names[position]: score for position, score in scores.items()}) if scores else None
+        self.support_ = pd.Index(self._input_names).isin(self.selected_)
         return self
+
+    def get_feature_names_out(self, input_features: Any = None) -> NDArray[Any]:
+        """The names of the columns that `transform` returns."""
+        names: NDArray[Any] = super().get_feature_names_out(input_features)
+        return names[self._positions().argsort().argsort()]
+
+    def inverse_transform(self, X: Any) -> Any:
+        """The selected columns back in their places, with zeros in the others."""
+        columns = check_array(X, dtype=None, accept_sparse="csc", ensure_all_finite=False)
+        order = self._positions().argsort()
+        return super().inverse_transform(columns[:, order] if columns.shape[1] == len(order) else columns)
 
     def model_text(self) -> str:
         """The selection as the Explorer prints it."""
@@ -102,6 +126,17 @@ class WekaSelector(TunableOptions, Selector, WekaEstimator):
     def to_weka(self) -> Any:
         """The selection itself, as python-weka-wrapper3's `AttributeSelection`."""
         return filters.wrapped_selection(self._fitted().java)
+
+    def _positions(self) -> Ints:
+        check_is_fitted(self)
+        return pd.Index(self._input_names).get_indexer(pd.Index(self.selected_)).astype(np.int64)
+
+    def _training_rows(self, X: Any, y: Any) -> Any:
+        y, weights = inputs.target_and_weights(X, y)
+        features = inputs.fit_features(self, X)
+        target = inputs.any_target(y, features, X)
+        self._set_header(X, features, target)
+        return self._rows(features, target, weights)
 
     def _parts(self) -> tuple[str, str]:
         evaluator = schemes.canonical(scheme_with(self.evaluator, self.evaluator_options), "evaluator")

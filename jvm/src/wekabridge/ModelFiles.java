@@ -10,8 +10,13 @@ import java.io.ObjectInputFilter;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
 import java.io.ObjectStreamClass;
+import java.util.List;
+import java.util.Properties;
 import java.util.zip.GZIPInputStream;
 import weka.classifiers.misc.InputMappedClassifier;
+import weka.core.Attribute;
+import weka.core.Instances;
+import weka.core.ProtectedProperties;
 import weka.core.SerializationHelper;
 import weka.core.WekaPackageClassLoaderManager;
 import weka.filters.supervised.attribute.AddClassification;
@@ -19,7 +24,24 @@ import weka.filters.unsupervised.attribute.AddCluster;
 
 /** Writes .model files, and reads them through an allow-list of classes. */
 public final class ModelFiles {
+  private static final String LABEL_TYPE = "wekabridge.labelType";
+
   private ModelFiles() {}
+
+  /** Weka's labels are text, so what they were in Python is noted on the class, where Weka takes no notice. */
+  public static void noteLabelType(Instances header, String type) {
+    Properties note = new Properties();
+    note.setProperty(LABEL_TYPE, type);
+    Attribute plain = header.classAttribute();
+    Attribute noted = new Attribute(plain.name(), List.of(Transfer.values(plain)), new ProtectedProperties(note));
+    noted.setWeight(plain.weight());
+    header.replaceAttributeAt(noted, header.classIndex());
+  }
+
+  public static String labelType(Instances header) {
+    Properties notes = header.classAttribute().getMetadata();
+    return notes == null ? null : notes.getProperty(LABEL_TYPE);
+  }
 
   /** The model and its header, which is null if the file has none. */
   public static Object[] read(byte[] content, boolean gzip, String allowed) throws Exception {

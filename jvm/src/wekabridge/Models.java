@@ -47,16 +47,18 @@ public final class Models {
     return clusters;
   }
 
-  public static void update(UpdateableClassifier model, Instances data) throws Exception {
+  /** Finishing a batch may prune the model, so it is done to a copy, which is then what is returned. */
+  public static Object update(UpdateableClassifier model, Instances data) throws Exception {
     synchronized (model) {
       for (Instance row : data) {
         stopIfInterrupted();
         model.updateClassifier(row);
       }
-      if (model instanceof UpdateableBatchProcessor) {
-        ((UpdateableBatchProcessor) model).batchFinished();
-      }
     }
+    if (!(model instanceof UpdateableBatchProcessor)) return model;
+    UpdateableBatchProcessor finished = (UpdateableBatchProcessor) copy(model);
+    finished.batchFinished();
+    return finished;
   }
 
   /** Finishing can't be undone, so it is done to a copy, which is returned. */
