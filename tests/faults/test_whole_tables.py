@@ -17,7 +17,7 @@ SPAM = ["spam", "ham"] * 10
 
 
 def test_a_model_of_a_dataset_is_plain_wekas_and_keeps_its_header(tmp_path):
-    data = replace(DATA, weights=np.arange(60) % 3 + 1.0, attribute_weights={"rate": 2.0})
+    data = replace(DATA, weights=np.arange(60) % 3 + 1.0)
     wb.write(data, tmp_path / "flows.arff")
     model = wb.WekaClassifier("RandomTree").fit(data)
     printed = plain_weka("weka.classifiers.trees.RandomTree", "-t", tmp_path / "flows.arff", "-c", 2, "-no-cv")
@@ -26,6 +26,12 @@ def test_a_model_of_a_dataset_is_plain_wekas_and_keeps_its_header(tmp_path):
     loaded = wb.load_model(tmp_path / "tree.model")
     assert (loaded.relation_, loaded.class_index_, loaded.schema_) == ("flows", 1, data.schema)
     assert loaded.score(data) == model.score(X, y, data.weights) == 1
+
+
+def test_attribute_weights_reach_weka():
+    weighted = wb.Dataset(X.assign(label=y), attribute_weights={"size": 0.0, "rate": 0.0})
+    bayes = wb.WekaClassifier("NaiveBayes")
+    np.testing.assert_allclose(bayes.fit(weighted).predict_proba(X), bayes.fit(X[["port"]], y).predict_proba(X))
 
 
 def test_labels_keep_their_type_and_the_relation_its_name(tmp_path):
@@ -77,9 +83,9 @@ def test_a_filter_that_reads_the_class_gets_it():
 
 
 def test_a_selector_in_a_pipeline_is_wekas_attribute_selected_classifier():
-    features = X.iloc[:, ::-1]
-    steps = make_pipeline(wb.WekaSelector("InfoGainAttributeEval"), wb.WekaClassifier("RandomTree")).fit(features, y)
-    whole = wb.WekaClassifier("AttributeSelectedClassifier -E InfoGainAttributeEval -S Ranker -W RandomTree")
+    features, selector = X.iloc[:, ::-1], wb.WekaSelector("InfoGainAttributeEval", "Ranker -N 2")
+    steps = make_pipeline(selector, wb.WekaClassifier("RandomTree")).fit(features, y)
+    whole = wb.WekaClassifier('AttributeSelectedClassifier -E InfoGainAttributeEval -S "Ranker -N 2" -W RandomTree')
     assert steps[1].model_text() in whole.fit(features, y).model_text()
     assert list(steps[0].transform(DATA).frame) == [*steps[0].get_feature_names_out(), "label"]
 

@@ -3,17 +3,19 @@
 from collections.abc import Callable
 from typing import Any, Literal, TypeAlias
 
-from wekabridge.bridge import backend, transfer
+from wekabridge.bridge import backend, model_files, transfer
 from wekabridge.bridge.backend import byte_array, java_class, to_bytes
 from wekabridge.bridge.jvm import java_call
 from wekabridge.data import Dataset
 from wekabridge.errors import DataError
 
-Converter: TypeAlias = Literal["Xrff", "LibSvm"]
+Converter: TypeAlias = Literal["Xrff", "LibSvm", "Json", "Bsi"]
 
 
 @java_call
 def load(converter: Converter, content: bytes) -> Dataset:
+    if converter == "Bsi":
+        return transfer.dataset_of(model_files.read_object(content, "weka.core.Instances", "Weka's serialised rows"))
     read = getattr(java_class("wekabridge.Converters"), f"read{converter}")
     return transfer.dataset_of(parse_with(read, content))
 

@@ -35,9 +35,14 @@ def to_instances(data: Any, *, target: str | None = None) -> Any:
 
 def from_instances(instances: Any) -> pd.DataFrame:
     """Copy a `weka.core.dataset.Instances` into a DataFrame. Nominal attributes become categories."""
+    return dataset_of_instances(instances).frame
+
+
+def dataset_of_instances(instances: Any) -> Dataset:
+    """All that a `weka.core.dataset.Instances` holds."""
     if not hasattr(instances, "num_instances"):
         raise DataError(f"Expected python-weka-wrapper3's Instances, but got a {type(instances).__name__}.")
-    return _dataset_of(instances.jobject).frame
+    return _dataset_of(instances.jobject)
 
 
 def wrapper_module(name: str) -> ModuleType:

@@ -28,24 +28,36 @@ _TYPED_RELATION = f"data with {_LABEL_TYPES} labels"
 def read(path: Path, allow: tuple[str, ...] = ()) -> tuple[Trained, Any]:
     """A classifier or clusterer, and its header or None. `allow` adds patterns to the list of classes."""
     try:
-        return _read(path, ";".join([*allow, *_ALLOWED, "!*"]))
+        model, header = _objects(path.read_bytes(), allow)
     except WekaError as error:
-        raise DataError(f"{path} can't be loaded: {_cause(str(error))}") from error
-
-
-@java_call
-def _read(path: Path, allowed: str) -> tuple[Trained, Any]:
-    content = path.read_bytes()
-    compressed = content.startswith(b"\x1f\x8b")
-    model, header = to_list(java_class("wekabridge.ModelFiles").read(byte_array(content), compressed, allowed))
-    if not (is_instance(model, "weka.classifiers.Classifier") or is_clusterer(model)):
+        raise DataError(f"{path} can't be loaded: {_cause(str(error), 'a .model file')}") from error
+    if not (_is(model, "weka.classifiers.Classifier") or is_clusterer(model)):
         raise DataError(f"{path} holds neither a classifier nor a clusterer.")
-    return Trained(model), header if is_instance(header, "weka.core.Instances") else None
+    return Trained(model), header if _is(header, "weka.core.Instances") else None
+
+
+def read_object(content: bytes, class_name: str, what: str, allow: tuple[str, ...] = ()) -> Any:
+    """Any other serialised object, of the class given, through the same list. `what` names it in errors."""
+    try:
+        found = _objects(content, allow)[0]
+    except WekaError as error:
+        raise DataError(_cause(str(error), what)) from error
+    if not _is(found, class_name):
+        raise DataError(f"it does not hold {what}")
+    return found
 
 
 @java_call
+def _objects(content: bytes, allow: tuple[str, ...]) -> list[Any]:
+    compressed, allowed = content.startswith(b"\x1f\x8b"), ";".join([*allow, *_ALLOWED, "!*"])
+    return to_list(java_class("wekabridge.ModelFiles").read(byte_array(content), compressed, allowed))
+
+
+_is = java_call(is_instance)
+
+
 def is_clusterer(model: Any) -> bool:
-    return is_instance(model, "weka.clusterers.Clusterer")
+    return _is(model, "weka.clusterers.Clusterer")
 
 
 @java_call
@@ -68,7 +80,7 @@ def label_type(header: Any) -> str | None:
     return found[1] if found else None
 
 
-def _cause(message: str) -> str:
+def _cause(message: str, what: str) -> str:
     if found := re.search(r"refused class (?:\[+L)?([\w.$]+)", message):
         return (
             f"it holds a {found[1]}, which is not on the list of classes that models are made of. "
@@ -82,4 +94,4 @@ def _cause(message: str) -> str:
     if found := re.search(r"(?:Unable to find class '|ClassNotFoundException: )([\w.$]+)", message):
         advice = package_advice(found[1]) or "Add the jar that holds it, or select the weka.jar that wrote it."
         return f"it needs the class {found[1]}. {advice}"
-    return f"it is damaged, cut short, or not a .model file ({message})"
+    return f"it is damaged, cut short, or not {what} ({message})"

@@ -18,7 +18,7 @@ from wekabridge.bridge.catalogue import Role, short_name
 from wekabridge.bridge.texts import with_strings
 from wekabridge.bridge.transfer import header, to_java
 from wekabridge.data import Attribute, Dataset, Floats, Schema, Table, with_class
-from wekabridge.errors import SettingError
+from wekabridge.errors import DataError, SettingError
 from wekabridge.io.atomic import replacing
 from wekabridge.learners import inputs
 from wekabridge.learners.parameters import scheme_with

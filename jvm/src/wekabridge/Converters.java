@@ -3,6 +3,8 @@ package wekabridge;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.Reader;
 import java.nio.charset.StandardCharsets;
 import java.util.Properties;
 import org.w3c.dom.Element;
@@ -12,10 +14,12 @@ import weka.core.Instances;
 import weka.core.SparseInstance;
 import weka.core.converters.LibSVMLoader;
 import weka.core.converters.LibSVMSaver;
+import weka.core.json.JSONInstances;
+import weka.core.json.JSONNode;
 import weka.core.xml.XMLDocument;
 import weka.core.xml.XMLInstances;
 
-/** Weka's XRFF and LibSVM converters, from and to bytes. */
+/** Weka's XRFF, JSON and LibSVM converters, from and to bytes. */
 public final class Converters {
   private static final int XRFF_BLOCK_ROWS = 500;
 
@@ -36,6 +40,13 @@ public final class Converters {
     saver.setInstances(data);
     saver.writeBatch();
     return content.toByteArray();
+  }
+
+  public static Instances readJson(byte[] content) throws Exception {
+    Reader text = new InputStreamReader(new ByteArrayInputStream(content), StandardCharsets.UTF_8);
+    Instances data = JSONInstances.toInstances(JSONNode.read(text));
+    if (data == null) throw new IOException("it is not a table as Weka writes one in JSON");
+    return data;
   }
 
   public static Instances readXrff(byte[] content) throws Exception {

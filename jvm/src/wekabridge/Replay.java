@@ -38,6 +38,11 @@ public final class Replay extends Evaluation {
     }
   }
 
+  /** Areas may be given, since Weka would sort all predictions anew for each one that it prints. */
+  public void setAreas(int label, double roc, double prc) {
+    areas.put(label, new double[] {roc, prc});
+  }
+
   @Override
   public double areaUnderROC(int label) {
     return areas.computeIfAbsent(label, this::areasOf)[0];
