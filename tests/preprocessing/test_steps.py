@@ -135,10 +135,10 @@ def test_a_constant_becomes_0_and_missing_stays_missing(step):
     assert step.touched_.cells == 2
 
 
-def test_coder_numbers_only_the_labels_that_training_rows_have(frame):
+def test_coder_numbers_the_labels_that_training_rows_have_first(frame):
     coder = NominalCoder().fit(frame)
     new = pd.DataFrame({"protocol": ["tcp", "icmp", None, "udp"]})
-    np.testing.assert_array_equal(coder.transform(new)["protocol"], [0.002, np.nan, np.nan, 0.001])
+    np.testing.assert_array_equal(coder.transform(new)["protocol"], [0.002, 0.003, np.nan, 0.001])
     assert NominalCoder().fit_transform(pd.DataFrame({"x": list("abcdefghi")}))["x"].iloc[-1] == 0.009
 
 

@@ -12,12 +12,15 @@ from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
 from sklearn.utils.validation import check_array, check_is_fitted
 
-from wekabridge.data import Attribute, Bools, Floats, Kind, Schema, as_frame, require_columns
+from wekabridge.data import Attribute, Bools, Dataset, Floats, Kind, Schema, as_frame, require_columns
 from wekabridge.data.schema import encode_column
 from wekabridge.errors import DataError
 
 # What a step learned about one column, in types that JSON keeps exactly.
 Rule = dict[str, Any]
+
+# Separate arrays spare a copy of the table, but with a hundred of them pandas is slow, and warns.
+MOST_SEPARATE_COLUMNS = 90
 
 
 class Touched(NamedTuple):
@@ -60,6 +63,9 @@ class ColumnStep(OneToOneFeatureMixin, TransformerMixin, BaseEstimator, ABC):
     def _check_settings(self) -> None:
         """Raise a SettingError for a parameter that makes no sense."""
 
+    def _check_result(self, before: pd.DataFrame, after: pd.DataFrame) -> None:
+        """Warn of whatever new rows lost."""
+
     @property
     def n_features_in_(self) -> int:
         return len(self.feature_names_in_)
@@ -73,13 +79,13 @@ class ColumnStep(OneToOneFeatureMixin, TransformerMixin, BaseEstimator, ABC):
     def fit_transform(self, X: Any, y: Any = None) -> pd.DataFrame:
         """Learn the rules and apply them, in one pass."""
         frame = _frame(X)
-        return pd.DataFrame(dict(self._fit_columns(frame)), index=frame.index, copy=False)
+        return _assembled(dict(self._fit_columns(frame)), frame)
 
     def transform(self, X: Any) -> pd.DataFrame:
         """Apply the rules to some or all of the fitted columns, matched by name."""
         check_is_fitted(self)
         frame = _frame(X)
-        if not isinstance(X, pd.DataFrame):
+        if not isinstance(X, pd.DataFrame | Dataset):
             if frame.shape[1] != self.n_features_in_:
                 raise DataError(
                     f"X has {frame.shape[1]} features, but {type(self).__name__} is expecting "
@@ -88,10 +94,12 @@ class ColumnStep(OneToOneFeatureMixin, TransformerMixin, BaseEstimator, ABC):
             frame.columns = pd.Index(self.feature_names_in_)
         require_columns(frame.columns, self.feature_names_in_)
         columns = {
-            name: self._apply(frame[name], self.rules_[name])[0] if name in self.rules_ else frame[name].array
-            for name in frame.columns
+            str(name): self._apply(column, self.rules_[str(name)])[0] if name in self.rules_ else column.array
+            for name, column in frame.items()
         }
-        return pd.DataFrame(columns, index=frame.index, copy=False)
+        changed = _assembled(columns, frame)
+        self._check_result(frame, changed)
+        return changed
 
     def _fit_columns(self, frame: pd.DataFrame) -> Iterator[tuple[str, Any]]:
         """Fit, yielding each new column, so that a caller who needs none holds only one at a time."""
@@ -128,7 +136,15 @@ def encoded(column: pd.Series[Any], labels: list[str] | None = None) -> Floats:
     return encode_column(attribute, column)
 
 
+def _assembled(columns: dict[str, Any], original: pd.DataFrame) -> pd.DataFrame:
+    frame = pd.DataFrame(columns, index=original.index, copy=len(columns) > MOST_SEPARATE_COLUMNS)
+    frame.attrs = original.attrs
+    return frame
+
+
 def _frame(X: Any) -> pd.DataFrame:
+    if isinstance(X, Dataset):
+        return X.X
     if not isinstance(X, pd.DataFrame):
         check_array(X, dtype=None, ensure_all_finite=False, input_name="X")
     return as_frame(X)

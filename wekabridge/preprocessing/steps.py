@@ -1,5 +1,4 @@
-"""The steps. scikit-learn learns a column's numbers wherever it has such a transformer; we keep only the
-numbers, which is what lets a fitted step go to JSON and apply to some of its columns."""
+"""The steps. Each keeps a few numbers for each column, so a fitted one goes to JSON and applies to any of them."""
 
 from __future__ import annotations
 
@@ -7,12 +6,11 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn import preprocessing
-from sklearn.impute import SimpleImputer
 
 from wekabridge.checks import require_count, require_number, require_positive
 from wekabridge.data import Attribute, Bools, Floats
 from wekabridge.preprocessing.base import ColumnStep, Rule, encoded
+from wekabridge.preprocessing.unseen import warn_of_unseen
 
 
 class Imputer(ColumnStep):
@@ -35,7 +33,7 @@ class Imputer(ColumnStep):
     def _learn(self, column: pd.Series[Any], attribute: Attribute) -> Rule | None:
         if attribute.kind == "numeric":
             values = _finite(column)
-            return {"mean": float(SimpleImputer().fit(values).statistics_[0]) if len(values) else 0.0}
+            return {"mean": float(values.mean()) if len(values) else 0.0}
         counts = _label_counts(column, attribute)
         return {"mode": max(counts, key=counts.__getitem__)} if counts else None
 
@@ -89,12 +87,11 @@ class MinMaxScaler(ColumnStep):
     def _learn(self, column: pd.Series[Any], attribute: Attribute) -> Rule | None:
         if not len(values := _finite(column)):
             return None
-        scaler = preprocessing.MinMaxScaler().fit(values)
-        return {"minimum": float(scaler.data_min_[0]), "range": float(scaler.data_range_[0]) or 1.0}
+        return {"minimum": float(values.min()), "range": float(np.ptp(values)) or 1.0}
 
     def _apply(self, column: pd.Series[Any], rule: Rule) -> tuple[Any, Bools]:
         values = encoded(column)
-        # Dividing maps the largest value to exactly 1, which multiplying by scikit-learn's scale_ doesn't.
+        # Dividing maps the largest value to exactly 1, which multiplying by the range's inverse doesn't.
         return _with_changes((values - rule["minimum"]) / rule["range"], values)
 
 
@@ -117,8 +114,7 @@ class Discretizer(ColumnStep):
         values = _finite(column)
         if not len(values) or values.min() == values.max():
             return {"edges": []}
-        binner = preprocessing.KBinsDiscretizer(self.bins, encode="ordinal", strategy="uniform", subsample=None)
-        return {"edges": binner.fit(values).bin_edges_[0][1:-1].tolist()}
+        return {"edges": np.linspace(values.min(), values.max(), self.bins + 1)[1:-1].tolist()}
 
     def _apply(self, column: pd.Series[Any], rule: Rule) -> tuple[Any, Bools]:
         values = encoded(column)
@@ -129,11 +125,12 @@ class Discretizer(ColumnStep):
 class NominalCoder(ColumnStep):
     """Code the labels that occur in training as `step`, 2 * `step`, ..., in their categories' order.
 
-    `step=1` is plain ordinal coding. A label that training didn't have becomes missing.
+    `step=1` is plain ordinal coding. Labels that are declared, as a column's categories, but in no training
+    row get the codes after those. Any other label becomes missing, and a warning counts them.
 
-    >>> coder = NominalCoder().fit(pd.DataFrame({"protocol": ["tcp", "udp"]}))
+    >>> coder = NominalCoder().fit(pd.DataFrame({"protocol": pd.Categorical(["tcp", "udp"], ["icmp", "tcp", "udp"])}))
     >>> coder.transform(pd.DataFrame({"protocol": ["udp", "icmp", "tcp"]}))["protocol"].tolist()
-    [0.002, nan, 0.001]
+    [0.002, 0.003, 0.001]
     """
 
     kinds = ("nominal",)
@@ -145,7 +142,11 @@ class NominalCoder(ColumnStep):
         require_positive("step", self.step)
 
     def _learn(self, column: pd.Series[Any], attribute: Attribute) -> Rule | None:
-        return {"labels": list(_label_counts(column, attribute))}
+        return {"labels": list(dict.fromkeys([*_label_counts(column, attribute), *attribute.labels]))}
+
+    def _check_result(self, before: pd.DataFrame, after: pd.DataFrame) -> None:
+        lost = {name: int(before[name].count() - after[name].count()) for name in self.rules_ if name in before}
+        warn_of_unseen({name: count for name, count in lost.items() if count})
 
     def _apply(self, column: pd.Series[Any], rule: Rule) -> tuple[Any, Bools]:
         # 9 / 1000 is 0.009, but 9 * 0.001 is 0.009000000000000001.
@@ -153,9 +154,8 @@ class NominalCoder(ColumnStep):
 
 
 def _finite(column: pd.Series[Any]) -> Floats:
-    """A column's finite numbers, in the shape that scikit-learn takes."""
     values = encoded(column)
-    return values[np.isfinite(values)][:, None]
+    return values[np.isfinite(values)]
 
 
 def _with_changes(new: Floats, old: Floats) -> tuple[Floats, Bools]:
