@@ -8,6 +8,7 @@ import sys
 import typer
 
 from wekabridge.cli import commands
+from wekabridge.cli.output import harmless_output
 from wekabridge.errors import WekaBridgeError
 
 COMMANDS = [module.name for module in pkgutil.iter_modules(commands.__path__)]
@@ -27,6 +28,7 @@ for name in COMMANDS:
     app.command(name)(getattr(importlib.import_module(f"{commands.__name__}.{name}"), name))
 
 
+@harmless_output()
 def main() -> None:
     try:
         app()

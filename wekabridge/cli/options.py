@@ -16,6 +16,17 @@ DataFiles = Annotated[list[Path], Argument(metavar="DATA", help="One file, or se
 TestFile = Annotated[Path | None, Option("--test", metavar="FILE", help="A file of test rows.")]
 Target = Annotated[str | None, Option("--target", metavar="COLUMN", help="The class column. Default: the last.")]
 Drop = Annotated[list[str] | None, Option("--drop", metavar="COLUMN", help="Leave this column out, such as an id.")]
+Keep = Annotated[
+    list[str] | None,
+    Option("--keep", metavar="COLUMN", help="Keep this column, though it looks like an id or a second label."),
+]
+Groups = Annotated[
+    str | None,
+    Option("--groups", metavar="COLUMN", help="Keep rows with one value here on one side of every split."),
+]
+Time = Annotated[
+    str | None, Option("--time", metavar="COLUMN", help="Always test on rows that are later, by this column.")
+]
 Seed = Annotated[int, Option("--seed", metavar="N", min=0, help="The same seed gives the same result.")]
 Jobs = Annotated[int, Option("--jobs", metavar="N", help="Threads to use; -1 is one for each core.")]
 Scheduler = Annotated[

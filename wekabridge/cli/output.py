@@ -1,19 +1,63 @@
-"""Results go to standard output; progress and notes go to standard error."""
+"""Results go to standard output; progress and notes go to standard error. Neither can drive the terminal."""
 
 from __future__ import annotations
 
+import contextlib
+import io
 import json
+import re
 import sys
-from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, Any, TextIO
+
+from wekabridge.progress import printable
 
 if TYPE_CHECKING:
     import pandas as pd
 
+    from wekabridge.data import Dataset
+
+# Control codes other than tabs and line ends drive a terminal, and bidirectional ones reorder their neighbours.
+_ACTIVE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]|\r(?!\n)")
+
+
+class _HarmlessStream:
+    """A text stream that shows control codes as escapes."""
+
+    def __init__(self, stream: TextIO) -> None:
+        # Rich looks for this name, and writes its own colours and progress bars straight to the stream.
+        self.rich_proxied_file = stream
+
+    def write(self, text: str) -> int:
+        self.rich_proxied_file.write(_ACTIVE.sub(lambda found: printable(found[0]), text))
+        return len(text)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.rich_proxied_file, name)
+
+
+@contextlib.contextmanager
+def harmless_output() -> Iterator[None]:
+    """Make all output safe, since a file's names may hold terminal escapes, or letters that the encoding lacks."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    with (
+        contextlib.redirect_stdout(_HarmlessStream(sys.stdout)),
+        contextlib.redirect_stderr(_HarmlessStream(sys.stderr)),
+    ):
+        yield
+
 
 def print_notes(notes: Iterable[object]) -> None:
     for note in notes:
-        print(f"Note: {note}", file=sys.stderr)
+        print(f"Note: {printable(str(note))}", file=sys.stderr)
+
+
+def print_class(data: Dataset) -> None:
+    """Say which column is predicted."""
+    names = data.frame.columns
+    print(f"Class: {data.target!r} (column {list(names).index(data.target) + 1} of {len(names)})", file=sys.stderr)
 
 
 def print_json(result: object) -> None:

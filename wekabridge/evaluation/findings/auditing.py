@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import accumulate
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from wekabridge.data import Dataset, Ints, require_columns
+from wekabridge.data import Bools, Dataset, Ints, require_columns
 from wekabridge.errors import DataError
 from wekabridge.evaluation.findings import dates, identifiers, labels
 from wekabridge.evaluation.findings.copies import Hashes, first_copies, holds_tables, row_hashes, stored_cells
@@ -78,7 +80,7 @@ class _Examination:
         self._columns = {str(name): cells for name, cells in self.data.frame.items()}
         self._hashes = row_hashes(self._columns.values(), len(self.data.frame))
         self.row_ids: list[str] = []
-        found = {} if holds_tables(self.data.y) else self._judge_columns()
+        found = {} if holds_tables(self.data.y) or not self.data.y.count() else self._judge_columns()
         self.suspicions = {name: found[name] for name in self._columns if name in found}
 
     def repeats(self, ignored: list[str], test: Dataset | pd.DataFrame | None) -> Iterator[Finding]:
@@ -106,43 +108,58 @@ class _Examination:
         return self._hashes - row_hashes(map(self._columns.__getitem__, names), len(self._hashes))
 
     def _judge_columns(self) -> dict[str, Suspicion]:
-        y = Column(self.data.y, sampled_rows(self.data.y))
-        if not len(y.rows):
-            return {}
-        # A numeric class is judged by its quarters wherever labels are needed.
-        classes = y.codes if y.is_labels else y.codes * 4 // len(y.values)
-        all_classes = pd.factorize(self.data.y)[0] + 1
-        class_sizes = np.bincount(all_classes)
-        columns = [
-            Column(cells, y.rows)
+        classes = pd.factorize(self.data.y)[0] + 1
+        sizes = np.bincount(classes)
+        features = [
+            cells
             for name, cells in self._columns.items()
-            if name != y.name and not holds_tables(cells) and not _is_scattered(cells, all_classes, class_sizes)
+            if name != self.data.target and not holds_tables(cells) and not _is_scattered(cells, classes, sizes)
         ]
+        y, columns = self._sample(features, self._hashes)
         found: dict[str, Suspicion | None] = {}
-        distinct = first_copies(self._hashes) | (len(columns) < 2)
         for column in columns:
             if dates.is_date(column):
-                found[column.name] = dates.telling_date(column, classes)
-            elif suspicion := identifiers.address(column) or identifiers.row_id(column, distinct):
+                found[column.name] = dates.telling_date(column, _classes(y))
+            elif suspicion := identifiers.address(column) or identifiers.row_id(column):
                 found[column.name] = suspicion
-        self.row_ids = [name for name, suspicion in found.items() if suspicion and suspicion.kind == "row_id"]
-
         columns = [column for column in columns if column.name not in found]
+        self.row_ids = [name for name, suspicion in found.items() if suspicion and suspicion.kind == "row_id"]
+        if self.row_ids:  # They may have hidden copies.
+            y, columns = self._sample([column.whole for column in columns], self._hashes_without(self.row_ids))
         if y.is_labels:
             found |= labels.second_labels(columns, y, self._beside_class())
         elif y.numbers is not None:
             found |= labels.second_quantities(columns, y)
-        distinct = first_copies(self._hashes_without(self.row_ids)) if self.row_ids else distinct
         for column in columns:
             so_far = found.get(column.name)
             if so_far is None or so_far.action != "leave out":
-                found[column.name] = identifiers.group_id(column, classes, distinct) or so_far
+                found[column.name] = identifiers.group_id(column, _classes(y)) or so_far
         return {name: suspicion for name, suspicion in found.items() if suspicion}
+
+    def _sample(self, features: list[pd.Series[Any]], hashes: Hashes) -> tuple[Column, list[Column]]:
+        """The class and these features. A copy counts once, or any column would seem to name groups of one class."""
+        counted = first_copies(hashes)
+        if not counted.all() and _repeat_by_chance(features, counted):
+            counted[:] = True
+        rows = sampled_rows(self.data.y, counted)
+        return Column(self.data.y, counted, rows), [Column(cells, counted, rows) for cells in features]
 
     def _beside_class(self) -> set[str]:
         names = list(self._columns)
         place = names.index(self.data.target)
         return set(names[max(place - 1, 0) : place + 2])
+
+
+def _classes(y: Column) -> Ints:
+    """The sampled rows' classes. A quantity's are its quarters."""
+    return y.codes if y.is_labels else y.codes * 4 // len(y.values)
+
+
+def _repeat_by_chance(features: list[pd.Series[Any]], distinct: Bools) -> bool:
+    """Whether the columns allow so few different rows that separate cases would often be alike."""
+    some = np.flatnonzero(distinct)[:1000]
+    possible = accumulate((cells.iloc[some].nunique(dropna=False) for cells in features), operator.mul)
+    return not any(count > 20 * distinct.sum() for count in possible)
 
 
 def _is_scattered(cells: pd.Series[Any], classes: Ints, class_sizes: Ints) -> bool:

@@ -8,7 +8,7 @@ import warnings
 import numpy as np
 import pandas as pd
 
-from wekabridge.data import Floats, Ints
+from wekabridge.data import Ints
 from wekabridge.evaluation.findings.finding import Suspicion
 from wekabridge.evaluation.findings.sample import MIN_MINORITY, Column, agreement, agreement_in_order
 
@@ -59,11 +59,11 @@ def telling_date(column: Column, classes: Ints) -> Suspicion | None:
     return None
 
 
-def _moments(column: Column) -> Floats | Ints:
+def _moments(column: Column) -> Ints:
     """Numbers in the order of the column's values."""
     if column.numbers is not None or column.whole.dtype.kind == "M":
         return np.arange(len(column.values))
     # Day and month may be taken for each other, which still leaves each day's rows together.
     with warnings.catch_warnings(action="ignore"):
         dates = pd.to_datetime(pd.Series(column.texts), errors="coerce", utc=True, format="mixed")
-    return dates.rank(na_option="bottom").to_numpy()
+    return dates.rank(method="dense", na_option="bottom").to_numpy(np.int64)

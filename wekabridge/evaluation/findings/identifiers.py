@@ -7,7 +7,7 @@ import re
 import numpy as np
 import pandas as pd
 
-from wekabridge.data import Bools, Ints
+from wekabridge.data import Ints
 from wekabridge.evaluation.findings.finding import Suspicion
 from wekabridge.evaluation.findings.sample import MIN_MINORITY, MIN_ROWS, Column, agreement
 
@@ -40,14 +40,15 @@ def address(column: Column) -> Suspicion | None:
     return Suspicion("address", "holds addresses") if named or column.mostly_matches(ADDRESS) else None
 
 
-def row_id(column: Column, distinct: Bools) -> Suspicion | None:
-    """A column that numbers or names the rows. `distinct` marks the rows that are no copies, id and all."""
-    codes = column.codes[distinct[column.rows] & column.present]
-    if column.is_measured or len(codes) < MIN_MINORITY or len(column.values) < len(codes) / 5:
+def row_id(column: Column) -> Suspicion | None:
+    """A column that numbers or names the rows."""
+    if column.is_measured or len(column.values) < len(column.rows) / 5:
         return None
-    cells = column.whole[distinct].dropna()
     named = _named_as_id(column.words) or (bool(column.words) and set(column.words) <= ROW_WORDS)
-    if len(cells) < (MIN_MINORITY if named else MIN_ROWS) or len(cells) < distinct.sum() / 2:
+    if not named and column.numbers is not None and not _may_count_rows(column):
+        return None
+    cells = column.cells
+    if len(cells) < (MIN_MINORITY if named else MIN_ROWS) or len(cells) < column.counted.sum() / 2:
         return None
     if column.numbers is None:
         found = (named or column.mostly_matches(SHORT_TEXT)) and cells.nunique() > 0.9 * len(cells)
@@ -63,25 +64,24 @@ def row_id(column: Column, distinct: Bools) -> Suspicion | None:
     return Suspicion("row_id", "looks like a row id") if found else None
 
 
-def group_id(column: Column, classes: Ints, distinct: Bools) -> Suspicion | None:
-    """A column that names many small groups of rows, such as patients: by its name, or since each has one class.
-
-    Copies are no evidence of groups, so only the `distinct` rows count.
-    """
+def group_id(column: Column, classes: Ints) -> Suspicion | None:
+    """A column that names many small groups of rows, such as patients: by its name, or since each has one class."""
     if column.is_measured or len(column.values) < MIN_GROUPS:
         return None
     reason = "looks like the id of a group of rows"
     if _named_as_id(column.words):
         return Suspicion("group_id", reason)
-    counted = distinct[column.rows] & column.present
-    codes, classes = column.codes[counted], classes[counted]
-    if len(column.values) < 3 * (classes.max(initial=0) + 1) or (within := agreement(codes, classes)) < 0.5:
+    codes, classes = column.codes[column.present], classes[column.present]
+    pairs = len(codes) - len(column.values)
+    if not pairs or len(column.values) < 3 * (classes.max() + 1):
         return None
-    cells = column.whole[distinct].dropna()
-    groups = pd.factorize(cells)[0]
+    # Among many columns of few rows, some agree by chance.
+    if (within := agreement(codes, classes)) < max(0.5, 4.4 / np.sqrt(pairs)):
+        return None
+    groups = pd.factorize(column.cells)[0]
     sizes = np.bincount(groups)
     # Honest codes and counts, such as ports and packet sizes, have a few common values and a long tail.
-    if np.average(sizes, weights=sizes) > 3 * sizes.mean() or sizes[sizes > 1].sum() < 0.7 * len(cells):
+    if np.average(sizes, weights=sizes) > 3 * sizes.mean() or sizes[sizes > 1].sum() < 0.7 * len(groups):
         return None
     in_blocks = np.count_nonzero(np.diff(groups)) < 1.2 * len(sizes)
     designed = np.bincount(sizes).max() > 0.9 * len(sizes)
@@ -94,6 +94,15 @@ def group_id(column: Column, classes: Ints, distinct: Bools) -> Suspicion | None
         # So it is for a quantity that decides the class, but also for ids that were handed out class by class.
         return Suspicion("group_id", reason, "ask") if in_blocks or (designed and len(sizes) >= MIN_ROWS) else None
     return Suspicion("group_id", reason, "leave out" if in_blocks or designed else "ask")
+
+
+def _may_count_rows(column: Column) -> bool:
+    """A quick look at the sample: its numbers lie close together, or follow the order of the rows."""
+    assert column.numbers is not None
+    steps = np.diff(column.numbers[np.argsort(column.rows)])
+    steps = steps[~np.isnan(steps)]
+    in_order = abs(np.sign(steps).sum()) > 0.6 * len(steps)
+    return in_order or (np.ptp(column.values) < 1.5 * len(column.whole) and len(column.values) > len(steps) * 0.9)
 
 
 def _named_as_id(words: list[str]) -> bool:

@@ -136,26 +136,31 @@ def _named_as_label(column: Column, y: Column) -> bool:
     of_class = {word for word in y.words if len(word) > 2} - GROUPING_WORDS - {"col", "column", "var", "att", "attr"}
     if of_class and of_class <= words and column.words != y.words:
         return True
-    rest = words - {"is", "has", "flag"} - GROUPING_WORDS
-    return y.numbers is None and any(rest == set(words_of(label)) for label in y.texts if _is_telling(label))
+    rest = "".join(word for word in column.words if word not in GROUPING_WORDS and word not in ("is", "has", "flag"))
+    return y.numbers is None and y.is_labels and _is_telling(rest) and rest in map(_letters, y.texts)
 
 
 def _shares_labels(column: Column, y: Column) -> bool:
     """Whether rows of some class carry that class's label in this column too, alone or with more words."""
     if column.numbers is not None or y.numbers is not None:
         return False
-    for code, label in enumerate(y.texts):
+    for code, label in enumerate(map(_letters, y.texts)):
         if _is_telling(label):
-            wanted = set(words_of(label))
-            held = np.unique(column.codes[(y.codes == code) & column.present], return_counts=True)
-            bearing = [wanted <= set(words_of(column.texts[value])) for value in held[0]]
-            if len(bearing) and np.average(bearing, weights=held[1]) > 0.8:
+            held, counts = np.unique(column.codes[(y.codes == code) & column.present], return_counts=True)
+            if (
+                len(held)
+                and np.average([label in _letters(column.texts[value]) for value in held], weights=counts) > 0.8
+            ):
                 return True
     return False
 
 
-def _is_telling(label: str) -> bool:
-    return any(len(word) > 2 and word not in COMMON_WORDS for word in words_of(label))
+def _letters(text: str) -> str:
+    return "".join(words_of(text))
+
+
+def _is_telling(letters: str) -> bool:
+    return len(letters) > 2 and letters not in COMMON_WORDS
 
 
 def _marks_normal_rows(codes: Ints, y: Column) -> bool:

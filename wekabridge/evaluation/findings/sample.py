@@ -37,10 +37,16 @@ def words_of(text: str) -> list[str]:
 
 @dataclass
 class Column:
-    """One column of the table, with its cells in the sampled `rows`. What is derived is worked out when needed."""
+    """One column of the table. `counted` marks the rows that are evidence, and `rows` is a sample of them."""
 
     whole: pd.Series[Any]
+    counted: Bools
     rows: Ints
+
+    @cached_property
+    def cells(self) -> pd.Series[Any]:
+        """All counted cells that aren't missing, in the table's order. Most columns are judged without them."""
+        return self.whole[self.counted].dropna()
 
     @property
     def name(self) -> str:
@@ -106,9 +112,9 @@ class Column:
         return sum(pattern.fullmatch(text) is not None for text in some) > 0.6 * len(some)
 
 
-def sampled_rows(y: pd.Series[Any]) -> Ints:
-    """Labelled rows in random order, with enough of every class."""
-    rows = np.random.default_rng(0).permutation(np.flatnonzero(y.notna()))
+def sampled_rows(y: pd.Series[Any], counted: Bools) -> Ints:
+    """Counted rows that have a class, in random order, with enough of every class."""
+    rows = np.random.default_rng(0).permutation(np.flatnonzero(y.notna().to_numpy() & counted))
     # Growing with the root of the rows, the sample always holds some hundreds of pairs from groups of a few rows.
     size = max(SAMPLE_ROWS, int(20 * np.sqrt(len(rows))))
     if len(rows) <= size:
