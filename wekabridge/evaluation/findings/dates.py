@@ -66,4 +66,4 @@ def _moments(column: Column) -> Ints:
     # Day and month may be taken for each other, which still leaves each day's rows together.
     with warnings.catch_warnings(action="ignore"):
         dates = pd.to_datetime(pd.Series(column.texts), errors="coerce", utc=True, format="mixed")
-    return dates.rank(method="dense", na_option="bottom").to_numpy(np.int64)
+    return np.asarray(dates.rank(method="dense", na_option="bottom"), dtype=np.int64)
