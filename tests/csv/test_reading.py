@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 import wekabridge as wb
 from tests.csv.tables import cells
-from wekabridge.io.delimited import rows
+from wekabridge.io.delimited import rows, scan
 
 CLEAN = "depth,count,soil\n1.5,3,sand\n0.25,1200,it's\n-2,,sand\n"
 EXPECTED = {"depth": [1.5, 0.25, -2], "count": [3, 1200, None], "soil": ["sand", "it's", "sand"]}
@@ -185,7 +185,7 @@ def test_numbers_are_the_nearest_doubles(read_text):
 
 @pytest.mark.parametrize("size", [1, 7, 50])
 def test_rows_may_cross_blocks(read_text, monkeypatch, size):
-    monkeypatch.setattr(rows, "BLOCK_CHARACTERS", size)
+    monkeypatch.setattr(scan, "MAX_BLOCK_CHARACTERS", size)
     text = "a,b\n" + "".join(f'{n},"line\n\nand, {n % 3}"\n' for n in range(20))
     assert cells(read_text(text)) == {"a": list(range(20)), "b": [f"line\n\nand, {n % 3}" for n in range(20)]}
     with pytest.raises(wb.DataError, match="line 62, column 'a'"):
@@ -198,7 +198,7 @@ def test_a_column_may_change_far_below_the_first_rows(read_text):
 
 
 def test_an_endless_row_is_refused(read_text, monkeypatch):
-    monkeypatch.setattr(rows, "BLOCK_CHARACTERS", 100)
+    monkeypatch.setattr(scan, "MAX_BLOCK_CHARACTERS", 100)
     monkeypatch.setattr(rows, "MAX_LINE_CHARACTERS", 1000)
     for text in ("a,b\n1," + "x" * 5000, 'a,b\n1,"' + "x\n" * 5000):
         with pytest.raises(wb.DataError, match="longer than the limit"):

@@ -23,6 +23,7 @@ Kind: TypeAlias = Literal["numeric", "nominal", "string", "date", "relational"]
 # Text is nominal unless it has this many values and hardly any of them repeat.
 FREE_TEXT_MIN_VALUES = 20
 FREE_TEXT_DISTINCT_SHARE = 0.9
+EXACT_INTEGERS = 2**53
 
 _KIND_OF_DTYPE: dict[str, Kind] = {
     "b": "nominal", "i": "numeric", "u": "numeric", "f": "numeric", "c": "numeric",
@@ -50,6 +51,11 @@ def require_columns(wanted: Iterable[str], present: Iterable[str]) -> None:
             near = difflib.get_close_matches(str(name).casefold(), list(spellings), n=1)
             hint = f" Did you mean {spellings[near[0]]!r}?" if near else ""
             raise DataError(f"There is no column {name!r}.{hint}")
+
+
+def is_declared_by(dtype: Any) -> bool:
+    """Whether a dtype settles a column's attribute, whatever its cells are."""
+    return dtype.kind in "biuf" or dtype.name in ("category", "string")
 
 
 def kind_of(column: pd.Series[Any]) -> Kind:
@@ -143,6 +149,17 @@ def numbers_of(column: pd.Series[Any]) -> Floats:
     return numbers.take(cells)
 
 
+def rounded_integers(column: pd.Series[Any]) -> list[int]:
+    """The integers in a column that no double equals."""
+    if column.dtype.kind in "iu":
+        integers = (column if isinstance(column.dtype, np.dtype) else column.dropna()).to_numpy()
+        small = max(int(integers.max(initial=0)), -int(integers.min(initial=0))) <= EXACT_INTEGERS
+        large = [] if small else integers.tolist()
+    else:
+        large = [cell for cell in column if isinstance(cell, int)] if column.dtype == object else []
+    return [value for value in large if float(value) != value]
+
+
 def milliseconds_of(column: pd.Series[Any]) -> Floats:
     """Dates as milliseconds since 1970. Those without a time zone count as UTC; text must be ISO 8601."""
     if column.dtype.kind in "biuf" and column.count():
@@ -163,8 +180,25 @@ def milliseconds_of(column: pd.Series[Any]) -> Floats:
 def date_format_of(column: pd.Series[Any]) -> str:
     """The shortest ISO 8601 pattern, in Java's letters, that holds a column of dates."""
     fraction = ".SSS" if np.nansum(milliseconds_of(column) % 1000) else ""
-    zoned = any(getattr(first, "tzinfo", None) for first in column.dropna().iloc[:1])
-    return f"yyyy-MM-dd'T'HH:mm:ss{fraction}{'XXX' if zoned else ''}"
+    return f"yyyy-MM-dd'T'HH:mm:ss{fraction}{'XXX' if _is_zoned(column) else ''}"
+
+
+def require_same_zoning(column: pd.Series[Any], date_format: str | None) -> None:
+    """Refuse dates without a time zone where the format has one, and the reverse: their zone would be a guess."""
+    if column.count() and (zoned := _is_zoned(column)) != has_time_zone(date_format):
+        remedy = (
+            "Convert them to the zone that those were in, and take it off: .dt.tz_convert(zone).dt.tz_localize(None)"
+            if zoned
+            else "Say which zone they are in, with .dt.tz_localize(zone), or in a file with an offset such as +09:00"
+        )
+        raise DataError(
+            f"The dates in column {column.name!r} have {'a' if zoned else 'no'} time zone, unlike those that they "
+            f"go with. {remedy}."
+        )
+
+
+def _is_zoned(column: pd.Series[Any]) -> bool:
+    return any(pd.Timestamp(first).tzinfo for first in column.dropna().iloc[:1])
 
 
 def has_time_zone(date_format: str | None) -> bool:

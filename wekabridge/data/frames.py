@@ -12,6 +12,7 @@ from wekabridge.data.columns import distinct_values
 from wekabridge.errors import DataError
 
 ATTRIBUTE_WEIGHTS = "attribute_weights"  # The key, in a frame's attrs, of its columns' weights by name.
+TYPES_GUESSED = "types_guessed"  # True, in a frame's attrs, if its file declared no types.
 
 
 def as_frame(X: Any) -> pd.DataFrame:

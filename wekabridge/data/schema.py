@@ -68,11 +68,11 @@ class Schema:
 
     @classmethod
     def of(cls, frame: pd.DataFrame) -> Schema:
-        named = zip(column_names(frame), frame.items(), strict=True)
-        attributes, weights = (
-            (Attribute.of(name, column) for name, (_, column) in named),
-            frame.attrs.get(ATTRIBUTE_WEIGHTS, {}),
+        attributes = (
+            Attribute(name, "numeric") if dtype.kind in "iuf" else Attribute.of(name, frame.iloc[:, at])
+            for at, (name, dtype) in enumerate(zip(column_names(frame), frame.dtypes, strict=True))
         )
+        weights = frame.attrs.get(ATTRIBUTE_WEIGHTS, {})
         return cls(tuple(replace(a, weight=weights[a.name]) if a.name in weights else a for a in attributes))
 
     @classmethod
@@ -106,6 +106,10 @@ class Schema:
     def label_counts(self) -> Ints:
         """The number of labels of each attribute; 0 where it isn't nominal."""
         return np.array([len(attribute.labels) for attribute in self], dtype=np.int64)
+
+    def types(self, without: str | None = None) -> dict[str, str]:
+        """The `types=` that make another file's columns the same kinds as these, but for one such as the class."""
+        return {a.name: a.kind for a in self if a.name != without and a.kind != "relational"}
 
     def encode(self, frame: pd.DataFrame, *, sparse: bool = False) -> Table:
         """A frame as Weka's numbers, with columns and labels matched by name. Unseen labels are missing.
@@ -142,6 +146,8 @@ class Table:
     A nominal cell is its label's position, a date is milliseconds since 1970 in UTC, and a string or
     relational cell is a position in its column's entry of `pools`, which holds texts or Tables.
     Only for a caller who asked for `sparse` can `values` be a SciPy CSR array.
+
+    Encoding counts, by column, the cells with an `unseen` label and the integers that were `rounded`.
     """
 
     schema: Schema
@@ -149,6 +155,7 @@ class Table:
     pools: dict[int, list[Any]] = field(default_factory=dict)
     weights: Floats | None = None
     unseen: dict[str, int] = field(default_factory=dict)
+    rounded: dict[str, int] = field(default_factory=dict)
 
     @property
     def is_sparse(self) -> bool:
@@ -157,6 +164,20 @@ class Table:
     @property
     def row_weights(self) -> Floats:
         return np.ones(self.values.shape[0]) if self.weights is None else self.weights
+
+    def losses(self) -> list[str]:
+        """What encoding changed, in sentences."""
+        return [
+            *(
+                f"Column {name!r} has an unseen category in {count:,} of its rows; Weka takes it as missing."
+                for name, count in self.unseen.items()
+            ),
+            *(
+                f"Column {name!r} has an integer with more digits than Weka's numbers keep in {count:,} of its rows, "
+                "which was rounded. If these are codes, convert the column with .astype('category')."
+                for name, count in self.rounded.items()
+            ),
+        ]
 
     def column_in_place(self, position: int) -> tuple[Floats, Any]:
         """An array and an index into it, through which a column's stored cells can be read and changed."""
@@ -202,7 +223,9 @@ class Table:
         if attribute.kind == "numeric":
             return columns.numbers_of(column)
         if attribute.kind == "date":
-            return columns.milliseconds_of(column)
+            milliseconds = columns.milliseconds_of(column)
+            columns.require_same_zoning(column, attribute.date_format)
+            return milliseconds
         if attribute.kind == "nominal":
             declared = {label: code for code, label in enumerate(attribute.labels)}
             cells, unseen = columns.label_codes(column, declared)
@@ -218,6 +241,11 @@ class Table:
         self.pools[position] = list(pool)
         return np.array([*merged, np.nan], dtype=np.float64).take(codes)
 
+    def _count_rounded(self, ordered: list[pd.Series[Any]]) -> None:
+        for attribute, column in zip(self.schema, ordered, strict=True):
+            if attribute.kind == "numeric" and (rounded := columns.rounded_integers(column)):
+                self.rounded[attribute.name] = len(rounded)
+
     def _fill_dense(self, ordered: list[pd.Series[Any]]) -> None:
         encoded = [
             column.to_numpy()  # Not copied as doubles until its rows are due.
@@ -228,6 +256,7 @@ class Table:
         # Filling whole columns of a row-major array would miss the cache at every cell.
         for rows in row_blocks(len(self.values), len(encoded) * 4, at_least=1024) if encoded else ():
             self.values[rows] = np.array([cells[rows] for cells in encoded], dtype=float).T
+        self._count_rounded(ordered)
 
     def _fill_sparse(self, ordered: list[pd.Series[Any]]) -> None:
         from scipy.sparse import csc_array
@@ -246,6 +275,7 @@ class Table:
         starts = np.cumsum([0, *map(len, rows)])
         shape = (len(ordered[0]), len(ordered))
         self.values = csc_array((np.concatenate(stored), np.concatenate(rows), starts), shape=shape).tocsr()
+        self._count_rounded(ordered)
 
 
 def _encode_bag(schema: Schema, bag: pd.DataFrame) -> Table:

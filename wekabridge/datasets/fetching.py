@@ -2,15 +2,14 @@
 
 import shutil
 import zipfile
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
-
-from rich.console import Console
-from rich.progress import BarColumn, DownloadColumn, Progress, TimeRemainingColumn
 
 from wekabridge.datasets.catalogue import Download, File
 from wekabridge.errors import DataError
 from wekabridge.io.atomic import replacing
+from wekabridge.progress import progress_bar
 
 TIMEOUT_SECONDS = 30
 
@@ -29,17 +28,28 @@ def fetch(files: Sequence[File], folder: Path) -> None:
 
 def _retrieve(download: Download, folder: Path) -> None:
     import pooch
+    import requests
 
-    columns = ("{task.description}", BarColumn(), DownloadColumn(), TimeRemainingColumn())
     try:
-        with Progress(*columns, console=Console(stderr=True), transient=True) as progress:
-            downloader = pooch.HTTPDownloader(progressbar=_Bar(progress, download.name), timeout=TIMEOUT_SECONDS)
+        with progress_bar() as progress:
+            bar = _Bar(progress.stage(f"Downloading {download.name}"))
+            downloader = pooch.HTTPDownloader(progressbar=bar, timeout=TIMEOUT_SECONDS)
             pooch.retrieve(download.url, f"sha256:{download.sha256}", download.name, folder, downloader=downloader)
-    except (OSError, ValueError) as error:
-        cause = type(error).__name__ if isinstance(error, OSError) else "its checksum is not the published one"
-        raise DataError(
-            f"Downloading {download.url} failed ({cause}). Put {download.name} in {folder} yourself."
-        ) from error
+    except requests.HTTPError as error:
+        status = error.response.status_code
+        meaning = "it is busy, so try again later" if status == 429 or status >= 500 else "it doesn't offer the file"
+        cause = f"the server answered {status} {error.response.reason}: {meaning}"
+    except requests.Timeout:
+        cause = f"the server was silent for {TIMEOUT_SECONDS} seconds"
+    except requests.RequestException as error:
+        cause = f"the connection failed or broke off, with {type(error).__name__}"
+    except OSError as error:
+        raise DataError(f"Can't write {folder / download.name}: {error.strerror}.") from error
+    except ValueError:
+        cause = "its checksum is not the published one"
+    else:
+        return
+    raise DataError(f"Downloading {download.url} failed ({cause}). Put {download.name} in {folder} yourself.")
 
 
 def _unpack(path: Path, names: list[str]) -> None:
@@ -57,18 +67,20 @@ def _unpack(path: Path, names: list[str]) -> None:
         raise DataError(f"{path} is damaged ({error}). Delete it and download it again.") from None
 
 
+@dataclass
 class _Bar:
-    """Rich's progress bar, with the few members of tqdm's that Pooch uses."""
+    """A stage of progress, with the few members of tqdm's bar that Pooch uses."""
 
-    def __init__(self, progress: Progress, name: str) -> None:
-        self.total = 0
-        self._progress, self._task = progress, progress.add_task(name, total=None)
+    advance: Callable[[int, int], None]
+    total: int = 0
+    done: int = 0
 
     def update(self, size: int) -> None:
-        self._progress.update(self._task, total=self.total or None, advance=size)
+        self.done += size
+        self.advance(self.done, max(self.done, self.total))
 
     def reset(self) -> None:
-        self._progress.reset(self._task)
+        self.done = 0
 
     def close(self) -> None:
-        self._progress.stop_task(self._task)
+        pass

@@ -11,7 +11,7 @@ from wekabridge.datasets.fetching import fetch
 from wekabridge.datasets.finding import Folder, at_hand, checksum, data_folder, home_of, named_folder
 from wekabridge.datasets.sampling import sample_rows
 from wekabridge.errors import DataError, SettingError
-from wekabridge.io.layouts import LABELLINGS
+from wekabridge.published import LABELLINGS
 
 
 def load(
@@ -24,6 +24,7 @@ def load(
     seed: int = 0,
     keep: Sequence[str] = (),
     download: bool | None = None,
+    encoding: str = "utf-8",
 ) -> Dataset:
     """Load "nsl-kdd", "kdd99", "unsw-nb15" or "cic-ids2017", with named columns and none that leak the class.
 
@@ -32,7 +33,8 @@ def load(
 
     `data_dir` holds the files, gzipped or not, or a folder with the set's name. It defaults to
     WEKABRIDGE_DATA, and then to the user's cache. Missing files are downloaded to the cache, but to a
-    folder of your own only with `download=True`.
+    folder of your own only with `download=True`. `encoding` is that of the files: CIC-IDS2017's longer
+    edition, GeneratedLabelledFlows, is "cp1252".
 
     `sample` is a number of rows, stratified by family, or a count for each class, such as
     `{"Normal": 660, "DoS": 2100}`. The frame's index is each row's position in the files, and `notes`
@@ -46,7 +48,7 @@ def load(
         found = fetch_missing(source, split, folder)
     if not found:
         raise DataError(_absence(source, split, folder))
-    data = io.read(list(found), layout=False)
+    data = io.read(list(found), layout=False, encoding=encoding)
     if not source.layout.labels_are_published(data.frame):
         raise DataError(f"{next(iter(found))} doesn't have the columns and labels of {source.layout.title}.")
     notes = _provenance(source, split, found, len(data.frame))

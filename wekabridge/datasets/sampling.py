@@ -11,7 +11,7 @@ from wekabridge.checks import require_count
 from wekabridge.data import Ints
 from wekabridge.data.sampling import stratified_sample
 from wekabridge.errors import SettingError
-from wekabridge.io.layouts import Layout
+from wekabridge.published import Layout
 
 
 def sample_rows(

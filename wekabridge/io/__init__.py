@@ -1,6 +1,6 @@
 """Reading and writing tables. A file's extension picks its format, and each format has its module."""
 
-from wekabridge.io.reading import read, read_together
-from wekabridge.io.writing import write
+import lazy_loader
 
-__all__ = ["read", "read_together", "write"]
+# Lazily, so that writing a file atomically does not wait for pandas.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from wekabridge.data import Attribute, Dataset, Kind, Schema, columns, require_columns
+from wekabridge.data.classes import respelled
 from wekabridge.errors import DataError
 
 
@@ -80,7 +81,12 @@ def with_one_header(parts: Sequence[Dataset]) -> list[Dataset]:
     for declared in zip(*(part.schema for part in parts), strict=True):
         name, kind = declared[0].name, declared[0].kind
         if kind == "nominal":
-            labels = _all_labels([attribute.labels for attribute in declared])
+            own = [attribute.labels for attribute in declared]
+            if name == parts[0].target:
+                for frame in frames[1:]:
+                    frame[name] = respelled(relabelled(frame[name], columns.labels_of(frame[name])), own[0])
+                own = [columns.labels_of(frame[name]) for frame in frames]
+            labels = _all_labels(own)
             for frame in frames:
                 frame[name] = relabelled(frame[name], labels)
         elif kind == "date":
@@ -98,6 +104,8 @@ def with_one_header(parts: Sequence[Dataset]) -> list[Dataset]:
             raise DataError(f"The files declare the bags of column {name!r} differently.")
     first = parts[0]
     shared: dict[str, Any] = {"target": first.target, "attribute_weights": first.attribute_weights}
+    shared |= {"class_candidates": first.class_candidates, "multi_label": first.multi_label}
+    shared["declares_types"] = any(part.declares_types for part in parts)
     return [replace(p, frame=f, date_formats=date_formats, **shared) for p, f in zip(parts, frames, strict=True)]
 
 

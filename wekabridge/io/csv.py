@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -11,8 +11,10 @@ import numpy as np
 import pandas as pd
 
 from wekabridge.data import Dataset, columns, label_text
-from wekabridge.io.delimited.labels import loosely
+from wekabridge.data.classes import loosely
+from wekabridge.io.delimited.dialect import find_dialect
 from wekabridge.io.delimited.numbers import is_missing, is_number
+from wekabridge.io.delimited.scan import TextGrid
 from wekabridge.io.delimited.spelling import guarded
 from wekabridge.io.delimited.table import Options, read_table
 from wekabridge.io.formats import relation_of, require_flat
@@ -23,19 +25,7 @@ CELLS_PER_WRITE = 500_000
 NEEDS_QUOTES = re.compile(r"""[,;|\t"\r\n]|^[\s'#\ufeff]|\s$""")
 
 
-def read_csv(
-    path: Path,
-    *,
-    encoding: str = "utf-8",
-    types: Mapping[str, str] | None = None,
-    target: str | None = None,
-    delimiter: str | None = None,
-    decimal: str | None = None,
-    header: bool | None = None,
-    layout: bool = True,
-    keep: Sequence[str] = (),
-    needed: Callable[[str], bool] | None = None,
-) -> Dataset:
+def read_csv(path: Path, *, encoding: str = "utf-8", **options: Any) -> Dataset:
     """Read delimited text. Numbers become the nearest doubles, and `notes` lists what had to be decided.
 
     `delimiter`, the `decimal` mark and whether there is a `header` are worked out unless given.
@@ -48,8 +38,8 @@ def read_csv(
     >>> read_csv(path).frame.to_dict("list")
     {'depth': [1.5, 0.25], 'soil': ['sand', 'None']}
     """
-    options = Options(types or {}, target, delimiter, decimal, header, layout, keep, needed)
-    return read_table(lambda: open_text(path, encoding), relation_of(path), options)
+    given, opener = Options(**options), partial(open_text, path, encoding)
+    return read_table(TextGrid(opener, find_dialect(opener, given.delimiter)), relation_of(path), given)
 
 
 def write_csv(data: Dataset, path: Path) -> None:
@@ -84,8 +74,8 @@ def spelled_values(column: pd.Series[Any]) -> list[str]:
     else:
         # Going by their bits keeps -0.0 apart from 0.0.
         codes, bits = pd.factorize(np.ascontiguousarray(columns.numbers_of(column)).view(np.int64))
-        special = {"nan": "", "inf": "Infinity", "-inf": "-Infinity"}
-        texts = [special.get(text, text).removesuffix(".0") for text in map(repr, bits.view(float).tolist())]
+        special = {"nan": "", "inf": "Infinity", "-inf": "-Infinity", "-0.0": "-0.0"}
+        texts = [special.get(text, text.removesuffix(".0")) for text in map(repr, bits.view(float).tolist())]
     spelled: list[str] = np.array([*texts, ""], dtype=object)[codes].tolist()
     return spelled
 

@@ -1,24 +1,29 @@
-"""Excel workbooks. A sheet is read as the CSV that it stands for, so both formats follow the same rules."""
+"""Excel workbooks. A sheet's cells are judged by the same rules as those of delimited text."""
 
 from __future__ import annotations
 
-import csv
 import importlib.util
 import io
 import warnings
 import zipfile
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import closing
+from dataclasses import dataclass, replace
 from datetime import timedelta
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
-from wekabridge.data import Dataset, columns, label_text
+from wekabridge.data import Dataset, Floats, columns, label_text
 from wekabridge.errors import DataError, SettingError, WekaBridgeError
 from wekabridge.io.csv import spelled_values
+from wekabridge.io.delimited.dialect import enough_rows
+from wekabridge.io.delimited.grid import Scan, Texts, Top
 from wekabridge.io.delimited.numbers import proven_mark
+from wekabridge.io.delimited.rows import Cell, Row
 from wekabridge.io.delimited.spelling import guarded, unguarded
 from wekabridge.io.delimited.table import Options, read_table
 from wekabridge.io.formats import relation_of, require_flat
@@ -30,19 +35,53 @@ MAX_ROWS, MAX_COLUMNS, MAX_CELL_CHARACTERS = 1_048_576, 16_384, 32_767
 MAX_CELLS = 100_000_000
 
 
-def read_excel(
-    path: Path,
-    *,
-    types: Mapping[str, str] | None = None,
-    target: str | None = None,
-    sheet: str | None = None,
-    decimal: str | None = None,
-    header: bool | None = None,
-    layout: bool = True,
-    keep: Sequence[str] = (),
-    needed: Callable[[str], bool] | None = None,
-) -> Dataset:
+@dataclass(frozen=True)
+class SheetGrid:
+    """A sheet's filled rows by their lines, all equally long. Its numbers stay doubles unless they are among text."""
+
+    rows: dict[int, list[Any]]
+    decimal: str
+
+    @classmethod
+    def of(cls, rows: Cells, decimal: str) -> SheetGrid:
+        rows = [[(value.strip() or None) if isinstance(value, str) else value for value in row] for row in rows]
+        extents = [max((at + 1 for at, value in enumerate(row) if value is not None), default=0) for row in rows]
+        width = max(extents, default=0)
+        return cls({at + 1: (row + [None] * width)[:width] for at, row in enumerate(rows) if extents[at]}, decimal)
+
+    @property
+    def delimiter(self) -> str:
+        return ";" if self.decimal == "," else ","
+
+    @cached_property
+    def first_rows(self) -> list[Row]:
+        cells = ((line, list(map(self._cell, row))) for line, row in self.rows.items())
+        return list(enough_rows(Row(line, row, "|".join(cell.text for cell in row)) for line, row in cells))
+
+    def scan(self, top: Top, mark: str, numbers: Collection[int], texts: Collection[int]) -> Scan:
+        header = self.rows[top.header.line] if top.header and top.width > 1 else None
+        below = {line: row for line, row in self.rows.items() if line >= top.first_data_line}
+        data = {line: row for line, row in below.items() if row != header or not isinstance(row[-1], str | None)}
+        found: dict[int, Floats | Texts] = {}
+        for at in (*numbers, *texts):
+            values = [row[at] for row in data.values()]
+            if at in texts:
+                pool: dict[Cell, int] = {}
+                codes = np.array([pool.setdefault(self._cell(value), len(pool)) for value in values], np.int32)
+                found[at] = Texts(list(pool), codes)
+            elif {type(value) for value in values} <= {int, float, type(None)}:
+                found[at] = np.array(values, float)
+        return Scan(found, np.array(list(data), np.int64), len(below) - len(data))
+
+    def _cell(self, value: Any) -> Cell:
+        if isinstance(value, float):
+            return Cell(repr(value).removesuffix(".0").replace(".", self.decimal))
+        return Cell("" if value is None else str(value).upper() if isinstance(value, bool) else str(value))
+
+
+def read_excel(path: Path, *, sheet: str | None = None, **options: Any) -> Dataset:
     """Read a workbook's only filled sheet, or the one named. The other options are those of `read_csv`."""
+    given = Options(**options)
     _require_openpyxl()
     with open_binary(path) as file:
         content = io.BytesIO(file.read())
@@ -59,11 +98,10 @@ def read_excel(
             f"{path} can't be read as an .xlsx workbook ({error}). If it is an older .xls file or has a "
             "password, save it again from Excel as .xlsx or CSV."
         ) from None
-    decimal = decimal or ("," if proven_mark(_typed_in(rows)) == "," else None)
-    delimiter = ";" if decimal == "," else ","
-    text = _as_text(rows, delimiter, decimal or ".")
-    options = Options(types or {}, target, delimiter, decimal, header, layout, keep, needed)
-    data = read_table(lambda: io.StringIO(text, newline=None), relation_of(path), options)
+    # Only numbers that are stored as text depend on a decimal mark.
+    typed_in = {value for row in rows for value in row if isinstance(value, str)}
+    decimal = given.decimal or ("," if proven_mark(typed_in) == "," else None)
+    data = read_table(SheetGrid.of(rows, decimal or "."), relation_of(path), replace(given, decimal=decimal))
     data.notes[:0] = notes
     return data
 
@@ -119,24 +157,6 @@ def _sheet_rows(content: io.BytesIO, name: str | None) -> tuple[Cells, list[str]
                             "Open the workbook in a spreadsheet and save it."
                         )
     return rows, notes
-
-
-def _typed_in(rows: Cells) -> set[str]:
-    """Only numbers that are stored as text depend on a decimal mark."""
-    return {value for row in rows for value in row if isinstance(value, str)}
-
-
-def _as_text(rows: Cells, delimiter: str, decimal: str) -> str:
-    def spelled(value: Any) -> str:
-        if isinstance(value, float):
-            return repr(value).removesuffix(".0").replace(".", decimal)
-        return "" if value is None else str(value).upper() if isinstance(value, bool) else str(value)
-
-    width = max((at + 1 for row in rows for at, value in enumerate(row) if value not in (None, "")), default=0)
-    text = io.StringIO()
-    writer = csv.writer(text, delimiter=delimiter, lineterminator="\n")
-    writer.writerows(map(spelled, (row + [None] * width)[:width]) for row in rows)
-    return text.getvalue()
 
 
 def _rows(sheet: Any) -> Iterator[Sequence[Any]]:

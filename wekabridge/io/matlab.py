@@ -16,6 +16,7 @@ import scipy.sparse
 from wekabridge.data import Attribute, Dataset, Schema, Table, as_frame, as_labels
 from wekabridge.errors import DataError
 from wekabridge.io import formats, matlab_text, source
+from wekabridge.io.class_column import naming_its_class
 
 LEGEND = (
     "X holds the features and y the class. names, types and labels describe the columns of X and then y. "
@@ -82,20 +83,33 @@ def read_matlab(path: Path, *, variables: Sequence[str] | None = None) -> Datase
 
 
 def _load(path: Path) -> dict[str, Any]:
+    """The variables that SciPy can read. MATLAB's objects, such as strings and tables, are not among them."""
+    found, has_objects, cells = {}, False, 0
     with source.open_binary(path) as stream:
         try:
-            dense = [shape for _, shape, kind in scipy.io.whosmat(stream) if kind != "sparse"]
-            source.check_size(path, sum(map(math.prod, dense)), path.stat().st_size)
-            source.check_cells(path, sum(map(math.prod, dense)))
-            stream.seek(0)
-            loaded = scipy.io.loadmat(stream)
+            is_version_4 = scipy.io.matlab.matfile_version(stream)[0] == 0
+            for name, part in [("all", stream)] if is_version_4 else scipy.io.matlab.varmats_from_mat(stream):
+                has_objects |= name == "None"
+                if name in ("None", ""):
+                    continue
+                cells += sum(math.prod(shape) for _, shape, kind in scipy.io.whosmat(part) if kind != "sparse")
+                source.check_size(path, cells, path.stat().st_size)
+                source.check_cells(path, cells)
+                part.seek(0)
+                found |= scipy.io.loadmat(part)
         except DataError:
             raise
         except Exception as error:  # SciPy's reader fails in many ways.
             raise DataError(
                 f"The file is damaged, or not a .mat of version 5 to 7 ({error}). Save it with save(name, '-v7')."
             ) from None
-    return {name: value for name, value in loaded.items() if not name.startswith("__")}
+    found = {name: value for name, value in found.items() if not name.startswith("__")}
+    if has_objects and len(found) < 2:
+        raise DataError(
+            "The file holds MATLAB objects, such as a table or a categorical array, which only MATLAB can read. "
+            "Save a table with writetable(T, 'T.csv'), or save plain matrices as X and y."
+        )
+    return found
 
 
 def _described(found: dict[str, Any]) -> Dataset:
@@ -119,7 +133,7 @@ def _described(found: dict[str, Any]) -> Dataset:
     data = Dataset.from_table(table, "".join(found.get("relation", "data")))
     order = names[:-1]
     order.insert(int(np.ravel(found.get("class_column", len(names)))[0]) - 1, names[-1])
-    return replace(data, frame=data.frame[order])
+    return naming_its_class(replace(data, frame=data.frame[order], declares_types=False))
 
 
 def _shifted(values: Any, schema: Schema, step: int, limits: Sequence[int] = ()) -> Any:

@@ -10,6 +10,7 @@ from wekabridge.data import Dataset, Schema, columns
 from wekabridge.data.dataset import as_dataset
 from wekabridge.errors import DataError, SettingError
 from wekabridge.io import formats, source
+from wekabridge.io.class_column import naming_its_class
 from wekabridge.io.combine import relabelled
 
 try:
@@ -40,7 +41,7 @@ def read_parquet(path: Path) -> Dataset:
         if columns.kind_of(column) == "nominal" and column.dtype.kind != "b":
             kept = declared[str(name)].labels if name in declared else ()
             data.frame[name] = relabelled(column, tuple(dict.fromkeys([*kept, *columns.labels_of(column)])))
-    return replace(
+    data = replace(
         data,
         target=header["target"] if header.get("target") in data.frame else "",
         weights=weights,  # type: ignore[arg-type]
@@ -48,6 +49,7 @@ def read_parquet(path: Path) -> Dataset:
         attribute_weights={name: a.weight for name, a in declared.items() if a.weight != 1},
         date_formats={name: a.date_format for name, a in declared.items() if a.date_format},
     )
+    return naming_its_class(data) if header else data
 
 
 def write_parquet(data: Dataset, path: Path) -> None:

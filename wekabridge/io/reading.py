@@ -1,15 +1,17 @@
 """One file, several files as one table, or several tables with one header."""
 
 import os
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from typing import Any, TypeAlias
 
 from wekabridge.data import Dataset, columns
+from wekabridge.data.frames import TYPES_GUESSED
 from wekabridge.errors import DataError, SettingError
 from wekabridge.io import combine, formats
+from wekabridge.io.class_column import with_class, with_class_candidates
 from wekabridge.io.source import naming
 
 FilePath: TypeAlias = str | os.PathLike[str]
@@ -29,8 +31,9 @@ def read(
 ) -> Dataset:
     """Read a file, or a list of files as one table.
 
-    The extension picks the format: .arff, .xrff, .libsvm, .mat, .parquet, .xlsx, or else delimited text.
-    Add .gz for a gzipped file. `target` names the class column, by default the last. `types` forces
+    The extension picks the format: .arff, .xrff, .libsvm, .mat, .parquet, .xlsx, .json, .bsi, .names, or else
+    text, which may be delimited, LibSVM, KEEL or a Zeek log. Add .gz for a gzipped file. `target` names the class
+    column: by default the last, but if another is plainly the class, `X` and `y` ask for it. `types` forces
     columns, by name, to be "numeric", "nominal", "string", "date" or, with a format,
     "date:%d/%m/%Y". In delimited text, "numeric" makes words missing and "numeric:strict" refuses
     them. `needed` says by name which columns will be used: the cells of the others
@@ -63,10 +66,9 @@ def read_together(
     for name, kind in types.items():
         if kind not in TYPES and not str(kind).startswith("date:"):
             raise SettingError(f"The type of column {name!r} is given as {kind!r}. Use {', '.join(TYPES)}.")
-    groups = list(map(_paths, sources))
+    groups = list(map(paths_of, sources))
     paths = [path for group in groups for path in group]
-    if unused := options.keys() - formats.options_taken(paths, options).keys():
-        raise SettingError(f"The option {min(unused)!r} does not apply to {paths[0]}.")
+    require_options_apply(paths, options)
     options |= {"encoding": encoding, "target": target, "needed": needed}
     parts = [_read_file(path, types, options) for path in paths]
     if len(parts) > 1:
@@ -75,10 +77,21 @@ def read_together(
     return [combine.concatenate(list(islice(remaining, len(group)))) for group in groups]
 
 
-def _paths(source: Source) -> list[Path]:
-    named = [source] if isinstance(source, str | os.PathLike) else list(source)
+def require_options_apply(paths: Sequence[Path], options: Collection[str]) -> None:
+    if unused := set(options) - formats.options_taken(paths, dict.fromkeys(options)).keys():
+        raise SettingError(f"The option {min(unused)!r} does not apply to {paths[0]}.")
+
+
+def paths_of(source: Source) -> list[Path]:
+    """A file's name, or several, as paths of files that exist."""
+    is_list = isinstance(source, Iterable) and not isinstance(source, str | bytes)
+    named: list[Any] = list(source) if is_list and not _holds_data(source) else [source]  # type: ignore[arg-type]
     if not named:
         raise DataError("No file was given.")
+    if others := [name for name in named if not isinstance(name, str | os.PathLike)]:
+        raise DataError(
+            f"Expected a file's name, but got a {type(others[0]).__name__}. Give a path, as text or a Path."
+        )
     paths = [Path(name).expanduser() for name in named]
     for path in paths:
         if not path.is_file():
@@ -86,22 +99,33 @@ def _paths(source: Source) -> list[Path]:
     return paths
 
 
+def _holds_data(source: object) -> bool:
+    """An open file or a DataFrame can be iterated over too, but gives no names of files."""
+    return hasattr(source, "read") or hasattr(source, "columns")
+
+
 def _read_file(path: Path, types: Mapping[str, str], options: Mapping[str, Any]) -> Dataset:
     taken = formats.options_taken([path], {**options, "types": types})
     with naming(path):
-        data: Dataset = formats.handler("read", path)(path, **taken)
+        data: Dataset = formats.handler("read", formats.format_in(path))(path, **taken)
         # Readers of untyped cells apply these two themselves, while they still have the cells' spelling.
         if types and "types" not in taken:
             data = combine.with_types(data, types)
         if options["target"] is not None and "target" not in taken:
-            data = replace(data, target=options["target"])
-    return data
+            data = with_class(data, options["target"])
+    if not data.declares_types:
+        data.frame.attrs[TYPES_GUESSED] = True
+    return with_class_candidates(data) if options["target"] is None else data
 
 
 def _agreeing(
     paths: list[Path], parts: list[Dataset], types: Mapping[str, str], options: Mapping[str, Any]
 ) -> list[Dataset]:
     target = parts[0].target
+    if all(formats.format_in(path) == "libsvm" for path in paths):
+        from wekabridge.io.libsvm import with_shared_columns
+
+        return combine.with_one_header(with_shared_columns(parts))
     if needed := options["needed"]:
         # A column that stayed text in one file may have been plain numbers in another.
         unread = {a.name: "string" for part in parts for a in part.schema if a.kind == "string" and not needed(a.name)}

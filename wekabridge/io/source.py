@@ -20,6 +20,9 @@ MAX_CELLS = 2_000_000_000
 # Real tables shrink up to about 50 times. A small file may shrink as much as it likes.
 MAX_COMPRESSION = 250
 ANY_COMPRESSION_BYTES = GIB // 4
+# A file that shrinks more than real tables do is measured before it is parsed, which would take far more memory.
+SUSPECT_COMPRESSION, SUSPECT_BYTES = 50, 1 << 22
+MAX_BAG_DEPTH = 16
 
 
 def check_size(path: Path, unpacked: int, packed: int) -> None:
@@ -44,10 +47,22 @@ def check_cells(path: Path, n_cells: int) -> None:
         raise DataError(f"{path} declares {n_cells:,} cells, and the limit is {MAX_CELLS:,}.")
 
 
+def check_depth(depth: int) -> None:
+    if depth > MAX_BAG_DEPTH:
+        raise DataError(f"Relational attributes are nested {depth:,} deep, and the limit is {MAX_BAG_DEPTH}.")
+
+
+def companion(path: Path, suffix: str) -> Path | None:
+    """The file beside this one that has the same name and another extension, gzipped or not."""
+    plain = path.with_suffix("") if path.suffix.lower() == ".gz" else path
+    names = (plain.stem + own + packed for own in (suffix, suffix.upper()) for packed in ("", ".gz"))
+    return next(filter(Path.is_file, map(path.with_name, names)), None)
+
+
 class _Unpacked(gzip.GzipFile):
-    def __init__(self, path: Path, packed: BinaryIO) -> None:
+    def __init__(self, path: Path, packed: BinaryIO, *, measured: bool = False) -> None:
         super().__init__(fileobj=packed)
-        self._path, self._packed = path, packed
+        self._path, self._packed, self._measured = path, packed, measured
 
     def read(self, size: int | None = -1) -> bytes:
         wanted = MAX_BYTES + 1 if size is None or size < 0 else size
@@ -68,6 +83,11 @@ class _Unpacked(gzip.GzipFile):
                 f"{self._path} is damaged or cut short, at about byte {self._packed.tell():,}: {error}."
             ) from None
         check_size(self._path, self.tell(), self._packed.tell())
+        if not self._measured and self.tell() > max(SUSPECT_BYTES, SUSPECT_COMPRESSION * self._packed.tell()):
+            self._measured = True
+            with self._path.open("rb") as packed, _Unpacked(self._path, packed, measured=True) as ahead:
+                while ahead.read1(1 << 20):
+                    pass
         return content
 
 
@@ -93,20 +113,36 @@ def whole_content(path: Path) -> bytes:
 
 
 @contextmanager
-def open_text(path: Path, encoding: str = "utf-8") -> Iterator[TextIO]:
+def open_text(path: Path, encoding: str = "utf-8", errors: str = "strict") -> Iterator[TextIO]:
     """A file's text, without a byte order mark and with any line ends as newlines."""
     try:
         codec = "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding
     except LookupError:
         raise SettingError(f"There is no encoding {encoding!r}. Try utf-8, cp1252 or utf-16.") from None
     try:
-        with open_binary(path) as stream, io.TextIOWrapper(stream, codec) as text:
+        with open_binary(path) as stream, io.TextIOWrapper(stream, codec, errors) as text:
             yield text
     except UnicodeError:
-        raise DataError(
-            f"{path}, line {_first_undecodable_line(path, codec)}: the file is not {encoding.upper()}. "
-            "Name its encoding with the encoding option: encoding='cp1252' in Python, or --encoding cp1252."
-        ) from None
+        raise wrong_encoding(path, _first_undecodable_line(path, codec), encoding) from None
+
+
+def wrong_encoding(path: Path, line: int, encoding: str) -> DataError:
+    return DataError(
+        f"{path}, line {line}: the file is not {encoding.upper()}. Save it again as UTF-8, or name the encoding that "
+        "it was saved in, with encoding= in Python or --encoding: such as cp1252 (Western European), cp1251 "
+        "(Cyrillic), cp949 (Korean), gbk (Chinese), cp932 (Japanese) or utf-16. A wrong one garbles text unnoticed."
+    )
+
+
+def top_lines(path: Path, encoding: str, starting: str) -> Iterator[tuple[int, str]]:
+    """The lines, with their numbers, above the first that isn't blank and starts with none of these characters."""
+    with open_text(path, encoding) as text:
+        for number, line in enumerate(iter(lambda: text.readline(MAX_LINE_CHARACTERS), ""), start=1):
+            if line.strip():
+                if line.lstrip()[0] not in starting:
+                    return
+                check_width(path, number)
+                yield number, line
 
 
 def _first_undecodable_line(path: Path, codec: str) -> int:
@@ -133,3 +169,5 @@ def naming(path: Path) -> Iterator[None]:
             raise
         joint = ", " if str(error).startswith("line ") else ": "
         raise DataError(f"{path}{joint}{error}") from None
+    except RecursionError:
+        raise DataError(f"{path} is nested too deeply to be a table.") from None

@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from wekabridge.data import Dataset
+from wekabridge.data import Dataset, columns
 from wekabridge.data.dataset import as_dataset
 from wekabridge.errors import DataError
 from wekabridge.io import formats
@@ -16,11 +16,10 @@ from wekabridge.io.atomic import replacing
 
 # These formats store every number as a double.
 _DOUBLES_ONLY = ("arff", "xrff", "libsvm", "matlab")
-_EXACT_INTEGERS = 2**53
 
 
 def write(data: Any, path: str | os.PathLike[str]) -> None:
-    """Write a Dataset, DataFrame, NumPy array, SciPy sparse matrix or liac-arff dict to a file.
+    """Write a Dataset, DataFrame, array, sparse matrix, liac-arff dict or python-weka-wrapper3 Instances.
 
     The extension picks the format: .arff, .xrff, .libsvm, .mat, .parquet, .xlsx, .csv or .tsv. Add .gz
     to gzip it. An existing file is replaced only once the new one is complete.
@@ -34,33 +33,40 @@ def write(data: Any, path: str | os.PathLike[str]) -> None:
     """
     path = Path(path)
     formats.require_known(path)
+    if hasattr(data, "jobject") and hasattr(data, "num_instances"):
+        from wekabridge.bridge.instances import dataset_of_instances
+
+        data = dataset_of_instances(data)
     dataset = replace(as_dataset(data))  # Checked again, in case its frame was swapped for another.
-    if formats.format_of(path) in _DOUBLES_ONLY:
-        _require_exact_integers(dataset)
-    writer = formats.handler("write", path)
     with replacing(path) as temporary:
-        if path.suffix.lower() != ".gz":
-            writer(dataset, temporary)
-            return
-        with tempfile.TemporaryDirectory(dir=temporary.parent, prefix=".") as folder:
-            plain = Path(folder, path.stem)
-            writer(dataset, plain)
-            # Without a name and a time in the gzip header, the same table gives the same bytes.
-            with (
-                plain.open("rb") as content,
-                temporary.open("wb") as file,
-                gzip.GzipFile("", "wb", compresslevel=6, fileobj=file, mtime=0) as packed,
-            ):
-                shutil.copyfileobj(content, packed)
+        write_as(dataset, path, temporary)
+
+
+def write_as(data: Dataset, path: Path, temporary: Path) -> None:
+    """Write to `temporary`, in the format that `path` stands for."""
+    if formats.format_of(path) in _DOUBLES_ONLY:
+        _require_exact_integers(data)
+    writer = formats.handler("write", formats.format_of(path))
+    if path.suffix.lower() != ".gz":
+        writer(data, temporary)
+        return
+    with tempfile.TemporaryDirectory(dir=temporary.parent, prefix=".") as folder:
+        plain = Path(folder, path.stem)
+        writer(data, plain)
+        # Without a name and a time in the gzip header, the same table gives the same bytes.
+        with (
+            plain.open("rb") as content,
+            temporary.open("wb") as file,
+            gzip.GzipFile("", "wb", compresslevel=6, fileobj=file, mtime=0) as packed,
+        ):
+            shutil.copyfileobj(content, packed)
 
 
 def _require_exact_integers(data: Dataset) -> None:
-    for name, column in data.frame.items():
-        if column.dtype.kind in "iu":
-            integers = column.dropna().to_numpy()
-            for value in integers[abs(integers.astype(float)) >= _EXACT_INTEGERS].tolist():
-                if float(value) != value:
-                    raise DataError(
-                        f"Column {name!r} holds {value}, which has more digits than Weka's numbers keep. "
-                        "Convert it with .astype('string') to keep them, or .astype(float) to round."
-                    )
+    for name, dtype in data.frame.dtypes.items():
+        rounded = columns.rounded_integers(data.frame[name]) if dtype.kind in "iuO" else []
+        if rounded and columns.kind_of(data.frame[name]) == "numeric":
+            raise DataError(
+                f"Column {name!r} holds {rounded[0]}, which has more digits than Weka's numbers keep. "
+                "Convert it with .astype('string') to keep them, or .astype(float) to round."
+            )

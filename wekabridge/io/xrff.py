@@ -1,5 +1,7 @@
 """XRFF, Weka's XML form of ARFF."""
 
+import re
+from itertools import accumulate
 from pathlib import Path
 from xml.parsers import expat
 
@@ -7,12 +9,13 @@ from wekabridge.bridge import converters
 from wekabridge.data import Dataset, Table
 from wekabridge.errors import DataError
 from wekabridge.io import source
+from wekabridge.io.class_column import naming_its_class
 
 
 def read_xrff(path: Path) -> Dataset:
     content = source.whole_content(path)
     _require_self_contained(content)
-    return converters.load("Xrff", content)
+    return naming_its_class(converters.load("Xrff", content))
 
 
 def write_xrff(data: Dataset, path: Path) -> None:
@@ -36,6 +39,8 @@ def _require_self_contained(content: bytes) -> None:
             raise DataError(f"This is not XRFF: its root element is <{name}>, not <dataset>.")
         parser.StartElementHandler = None
 
+    borders = re.findall(rb"<(/?)attributes\s*>", content)
+    source.check_depth(max(accumulate(-1 if end else 1 for end in borders), default=0) - 1)
     parser = expat.ParserCreate()
     parser.EntityDeclHandler = refuse
     parser.StartDoctypeDeclHandler = check_doctype

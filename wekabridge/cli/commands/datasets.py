@@ -5,9 +5,9 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from wekabridge.cli.commands.convert import require_writable
 from wekabridge.cli.options import Json, Seed
 from wekabridge.cli.output import print_json, print_notes, print_table
+from wekabridge.cli.reading import Encoding
 from wekabridge.cli.saving import Force
 from wekabridge.errors import SettingError
 
@@ -30,14 +30,17 @@ def datasets(
     keep: Annotated[list[str] | None, Option(metavar="COLUMN", help="Keep this leaking column.")] = None,
     download: Annotated[bool, Option("--download", help="Download the files that are missing.")] = False,
     out: Annotated[Path | None, Option(metavar="FILE", help="Write the rows here, as ARFF or another format.")] = None,
+    encoding: Encoding = "utf-8",
     force: Force = False,
     as_json: Json = False,
 ) -> None:
     """List the intrusion-detection data sets, or load one to count, sample or export its rows."""
     from wekabridge import io
-    from wekabridge.cli.commands.info import class_balance, print_class_balance
+    from wekabridge.cli.commands.info import print_class_balance
+    from wekabridge.data.summary import class_balance
     from wekabridge.datasets import files, load
     from wekabridge.datasets.catalogue import source_named
+    from wekabridge.preprocessing import without_infinity
 
     if name is None:
         if split or sample or keep or download or out:
@@ -46,7 +49,7 @@ def datasets(
         return
     split = split or ("all" if download and not out else "train")
     if out:
-        require_writable([out], files(name, "all", data_dir), force)
+        io.require_writable([out], files(name, "all", data_dir), force)
     data = load(
         name,
         split,
@@ -56,7 +59,10 @@ def datasets(
         seed=seed,
         keep=keep or (),
         download=download or None,
+        encoding=encoding,
     )
+    if out:  # Weka's learners, and most others, fail on infinity.
+        data = without_infinity(data)
     print_notes([*data.notes, f"Credit: {source_named(name).credit}"])
     if out:
         io.write(data, out)

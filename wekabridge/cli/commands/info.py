@@ -10,11 +10,10 @@ from wekabridge.cli.output import print_json, print_notes, print_table
 from wekabridge.cli.reading import Reading, with_reading_options
 
 if TYPE_CHECKING:
-    import pandas as pd
-
     from wekabridge.data import Dataset
 
 SHOWN_LABELS = 5
+SHOWN_COLUMNS = 1000
 
 
 @with_reading_options
@@ -30,13 +29,20 @@ def info(
     import pandas as pd
 
     from wekabridge import io
+    from wekabridge.data.summary import class_balance, column_summaries
     from wekabridge.evaluation import audit
+    from wekabridge.io.formats import options_taken
 
-    train, *held_out = io.read_together([data, test] if test else [data], target=target, **reading.keywords(data))
+    options = reading.keywords(data) | options_taken(data, {"dates": False})
+    train, *held_out = io.read_together([data, test] if test else [data], target=target, **options)
     notes = list(dict.fromkeys(note for part in (train, *held_out) for note in part.notes))
+    columns = column_summaries(train)
+    if question := train.class_question:
+        likely = train.class_candidates[0]
+        notes.append(f"{question} Here {likely!r} is shown as the class.")
+        train, *held_out = (part.with_target(likely) for part in (train, *held_out))
     print_notes(notes)
     findings = audit(train, *held_out)
-    columns = [_describe(a.name, a.kind, a.labels, train.frame[a.name]) for a in train.schema]
     if as_json:
         summary = {"relation": train.relation, "rows": len(train.frame), "target": train.target}
         details = {
@@ -48,53 +54,25 @@ def info(
         print_json({**summary, **details, "test_rows": test_rows, "notes": notes})
         return
     print(f"{train.relation}: {len(train.frame):,} rows, {len(columns):,} columns, class {train.target!r}\n")
-    table = pd.DataFrame(columns)[["name", "type", "missing", "infinite"]].rename(columns={"name": "column"})
-    print_table(table.assign(values=list(map(_values_text, columns))))
+    shown = columns if len(columns) <= SHOWN_COLUMNS else [*columns[: SHOWN_COLUMNS - 1], columns[-1]]
+    table = pd.DataFrame(shown)[["name", "type", "missing", "infinite"]].rename(columns={"name": "column"})
+    print_table(table.assign(values=list(map(_values_text, shown))))
+    if len(shown) < len(columns):
+        print(f"{len(columns) - len(shown):,} more columns come before the last one. --json lists them all.\n")
     print_class_balance(train)
     print("Audit" if findings else "Audit: no leaking columns, row ids or repeated rows.")
     for finding in findings:
         print(f"- {finding}")
 
 
-def class_balance(data: Dataset) -> dict[str, int] | None:
-    """The number of rows of each class, or None if the class is not labels."""
-    import numpy as np
-
-    from wekabridge.data import columns
-    from wekabridge.evaluation.target import is_regression
-
-    if columns.kind_of(data.y) not in ("nominal", "numeric") or is_regression(data.y):
-        return None
-    labels = columns.labels_of(data.y)
-    codes, _ = columns.label_codes(data.y, {label: code for code, label in enumerate(labels)})
-    counts = np.bincount(codes[~np.isnan(codes)].astype(int), minlength=len(labels))
-    return dict(zip(labels, counts.tolist(), strict=True))
-
-
 def print_class_balance(data: Dataset) -> None:
     import pandas as pd
+
+    from wekabridge.data.summary import class_balance
 
     if balance := class_balance(data):
         shares = [f"{count / max(1, len(data.frame)):.1%}" for count in balance.values()]
         print_table(pd.DataFrame({"class": list(balance), "rows": list(balance.values()), "share": shares}))
-
-
-def _describe(name: str, kind: str, labels: tuple[str, ...], column: pd.Series[Any]) -> dict[str, Any]:
-    import numpy as np
-
-    from wekabridge.data.columns import numbers_of
-
-    facts: dict[str, Any] = {"name": name, "type": kind, "missing": int(column.isna().sum()), "infinite": 0}
-    if kind == "nominal":
-        facts["labels"] = list(labels)
-    elif kind == "date" and column.count():
-        facts |= {"min": str(column.min()), "max": str(column.max())}
-    elif kind == "numeric":
-        values = numbers_of(column)
-        facts["infinite"] = int(np.isinf(values).sum())
-        if len(finite := values[np.isfinite(values)]):
-            facts |= {"min": float(finite.min()), "max": float(finite.max())}
-    return facts
 
 
 def _values_text(facts: dict[str, Any]) -> str:

@@ -1,5 +1,5 @@
-"""From delimited text to a table, for the CSV and Excel readers.
+"""From a grid of untyped cells to a table, for delimited text and Excel.
 
-`rows` cuts the text into cells, `dialect` and `header` judge its first rows, `scan` reads the rest,
+`rows` finds the rows of a text, `dialect` and `header` judge the first ones, `scan` has pandas read the rest,
 `cells` and its helpers give text its meaning, and `table` puts these steps together.
 """

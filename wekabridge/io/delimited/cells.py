@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from wekabridge.data import Bools, Floats
-from wekabridge.errors import SettingError
+from wekabridge.errors import DataError, SettingError
 from wekabridge.io.delimited import numbers
 from wekabridge.io.delimited.column import TextColumn
 from wekabridge.io.delimited.dates import ISO, date_readings, looks_like_date
@@ -23,20 +23,29 @@ MANY_LABELS = 100
 RANGE = re.compile(r"[<>≤≥]=?\s?[\d.]+|\d+\s?(?:\+|-\s?\d+|-?(?:or )?more)|more")
 WITH_UNIT = re.compile(r"[-+]?\d[\d.,]*\s?([^\W\d_]{1,5}(?:/\w+)?|°\w?)")
 HEXADECIMAL = re.compile("0x[0-9a-fA-F]{1,13}")
+SCALED = re.compile(r"(\d{1,3}\.\d) ([MGT])")
+POWERS = {"M": 6, "G": 9, "T": 12}
 
 
-def typed_values(column: TextColumn, kind: str | None, style: NumberStyle) -> Any:
-    """The column as the given kind, or as the kind that its cells suggest."""
+def typed_values(column: TextColumn, kind: str | None, style: NumberStyle, *, dates: bool = True) -> Any:
+    """The column as the given kind, or as the kind that its cells suggest. Unless `dates` are used, none is refused."""
     if kind in ("nominal", "string"):
         return labels_of(column, kind)
     if kind and kind.startswith("date"):
         return _dates(column, kind.partition(":")[2] or None)
     if kind is None:
         # Text in quotes is taken at its word, unless it is a date beyond doubt.
-        dates = column.where(ISO.fullmatch if column.is_declared_text else looks_like_date)
-        if column.rows(dates) > column.rows(column.present) / 2:
-            return _dates(column, None)
+        dated = column.where(ISO.fullmatch if column.is_declared_text else looks_like_date)
+        if column.rows(dated) > column.rows(column.present) / 2:
+            try:
+                return _dates(column, None)
+            except DataError as doubt:
+                if dates:
+                    raise
+                column.note(f"was kept as text, since on {doubt}")
+                return labels_of(column, "string")
     readings = list(map(numbers.readings, column.texts))
+    _add_other_notations(column, readings, is_numeric=bool(kind))
     if style.given:
         readings = [{mark: own[mark] for mark in own if mark == style.decimal} for own in readings]
     if kind:
@@ -68,18 +77,40 @@ def _holds_numbers(column: TextColumn, numeric: Bools) -> bool:
     ranges = few and all(map(RANGE.fullmatch, column.among(words)))
     mostly_numbers = column.rows(numeric) >= column.rows(words) or (not few and numeric.sum() > words.sum())
     if mostly_numbers and not ranges:
-        on_top = " If this is a row of units or a second header, remove it." * bool(words[column.codes[0]])
+        on_top = " If this is a row of units or a second header, remove it." * _only_on_top(column, words)
         raise column.error(
             words,
-            f"is not a number, unlike {column.rows(numeric):,} other cells.{on_top} Correct the cell, or "
-            f"force the type: {column.forcing('numeric')} makes such cells missing, "
-            "and 'nominal' keeps all as labels.",
+            f"is not a number, unlike {column.rows(numeric):,} other cells.{on_top} Correct the cell, or force the "
+            f"type: {column.forcing('nominal')} keeps every cell, as a label; 'numeric' would lose the "
+            f"{column.rows(words):,} that are not numbers.",
         )
     column.note(
         f"has both numbers, such as {column.example(numeric)}, and words, such as {column.example(words)}, "
         "so it was read as labels."
     )
     return False
+
+
+def _only_on_top(column: TextColumn, words: Bools) -> bool:
+    return column.rows(words) == 1 and bool(words[column.codes[0]])
+
+
+def _add_other_notations(column: TextColumn, readings: Readings, *, is_numeric: bool) -> None:
+    """Among numbers, network tools write some ports as 0x1f, and counts of a million or more as 1.3 M."""
+    plain = [value for own in readings for value in own.values()]
+    if not (plain or is_numeric) or (column.is_declared_text and not is_numeric):
+        return
+    found: dict[int, float] = {}
+    are_counts, largest = all(value.is_integer() for value in plain), max(plain, default=0)
+    for position in np.flatnonzero(column.present & ~_are_numbers(readings)).tolist():
+        if HEXADECIMAL.fullmatch(text := column.texts[position]):
+            found[position] = float(int(text, 16))
+        elif are_counts and (scaled := SCALED.fullmatch(text)) and largest < 10 ** (power := POWERS[scaled[2]]):
+            found[position] = float(f"{scaled[1]}e{power}")
+    # Among other words, these are words too.
+    if is_numeric or len(found) == (column.present & ~_are_numbers(readings)).sum():
+        for position, value in found.items():
+            readings[position] = dict.fromkeys(".,", value)
 
 
 def _refuse_units(column: TextColumn, words: Bools) -> None:
@@ -92,10 +123,7 @@ def _refuse_units(column: TextColumn, words: Bools) -> None:
 
 
 def _settle_words(column: TextColumn, readings: Readings, *, strict: bool) -> None:
-    """In a column that must be numeric, 0x1f is a number too, and other words are missing or, if strict, refused."""
-    for position, text in enumerate(column.texts):
-        if HEXADECIMAL.fullmatch(text):
-            readings[position] = dict.fromkeys(".,", float(int(text, 16)))
+    """In a column that must be numeric, words are missing or, if strict, refused."""
     words = column.present & ~_are_numbers(readings)
     if words.any():
         if strict:

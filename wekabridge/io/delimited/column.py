@@ -8,8 +8,8 @@ import numpy as np
 
 from wekabridge.data import Bools, Ints
 from wekabridge.errors import DataError
+from wekabridge.io.delimited.grid import Texts
 from wekabridge.io.delimited.numbers import is_missing
-from wekabridge.io.delimited.scan import Texts
 
 BARE_WORD = re.compile(r'[^\s,;|"]+')
 

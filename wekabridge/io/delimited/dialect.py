@@ -4,7 +4,7 @@ import io
 import math
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
@@ -31,17 +31,25 @@ def first_rows(opener: Opener, dialect: Dialect) -> list[Row]:
 
 
 def _first_rows(file: TextIO, dialect: Dialect, enough_cells: float) -> Iterator[Row]:
-    n_rows = n_cells = 0
-    for cut in blocks(file, dialect):
-        block = cut()
-        if (width := block.counts.max(initial=0)) > MAX_COLUMNS:
-            raise DataError(f"A row has {width:,} cells, and the limit is {MAX_COLUMNS:,}.")
-        for position in range(len(block.lines)):
-            yield (row := block.row(position, dialect))
-            filled = sum(map(bool, row.texts))
-            n_rows, n_cells = n_rows + 1, n_cells + filled
-            if n_rows >= FIRST_ROWS or n_cells > max(enough_cells, FEWEST_ROWS * filled):
-                return
+    def rows() -> Iterator[Row]:
+        for block in blocks(file, dialect, SAMPLE_CHARACTERS):
+            for line, text in block.lines():
+                if (width := text.count(dialect.delimiter) + 1) > MAX_COLUMNS:
+                    raise DataError(f"A row has {width:,} cells, and the limit is {MAX_COLUMNS:,}.")
+                if not dialect.is_blank(text):
+                    yield dialect.row(line, text)
+
+    return enough_rows(rows(), enough_cells)
+
+
+def enough_rows(rows: Iterable[Row], enough_cells: float = FIRST_CELLS) -> Iterator[Row]:
+    """As many of the rows as it takes to judge a table."""
+    n_cells = 0
+    for row in islice(rows, FIRST_ROWS):
+        yield row
+        n_cells += (filled := sum(map(bool, row.texts)))
+        if n_cells > max(enough_cells, FEWEST_ROWS * filled):
+            return
 
 
 def find_dialect(opener: Opener, delimiter: str | None) -> Dialect:
@@ -69,15 +77,15 @@ def usual_width(rows: list[Row]) -> int:
     return max(widths, key=lambda width: (widths[width], width))
 
 
-def find_number_style(rows: list[Row], dialect: Dialect, decimal: str | None) -> NumberStyle:
+def find_number_style(rows: list[Row], delimiter: str, decimal: str | None) -> NumberStyle:
     if decimal:
         return NumberStyle(decimal, decimal, given=True)
     # A bare 1.5 between commas settles it, however many quoted lists such as "1,2" there are.
-    bare = (cell.text for row in rows for cell in row.cells if not cell.quoted and dialect.delimiter == ",")
+    bare = (cell.text for row in rows for cell in row.cells if not cell.quoted and delimiter == ",")
     if proven := proven_mark(bare) or proven_mark(cell.text for row in rows for cell in row.cells):
         return NumberStyle(proven, proven)
     # Semicolons are the custom where 1.234 is over a thousand.
-    return NumberStyle(None, "" if dialect.delimiter == ";" else ".")
+    return NumberStyle(None, "" if delimiter == ";" else ".")
 
 
 def _quoting(sample: str, delimiter: str) -> Dialect:

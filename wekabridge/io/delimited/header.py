@@ -1,27 +1,15 @@
 """Which of a file's first rows are titles, which one holds the names, and where the data starts."""
 
 from collections import Counter
-from dataclasses import dataclass
 from itertools import pairwise, takewhile
 
 from wekabridge.errors import DataError
 from wekabridge.io.delimited.dialect import usual_width
+from wekabridge.io.delimited.grid import Top
 from wekabridge.io.delimited.numbers import is_missing, is_number, readings
 from wekabridge.io.delimited.rows import Row
 from wekabridge.io.delimited.spelling import unguarded
-
-
-@dataclass(frozen=True)
-class Top:
-    """A file's first rows, told apart."""
-
-    titles: list[Row]
-    header: Row | None
-    data: list[Row]
-
-    @property
-    def first_row(self) -> Row:
-        return self.header or self.data[0]
+from wekabridge.io.expected import numbered
 
 
 def split_top(rows: list[Row], header: bool | None) -> Top:
@@ -40,13 +28,13 @@ def split_top(rows: list[Row], header: bool | None) -> Top:
 
 def column_names(top: Top) -> tuple[list[str], list[str]]:
     """Distinct names, and notes on those that had to be made up or changed."""
-    numbered = [f"column{position}" for position in range(1, len(top.first_row.cells) + 1)]
+    numbers = numbered(top.width)
     if top.header is None:
-        return numbered, [f"The first row is data, not names, so the columns are column1 to {numbered[-1]}."]
+        return numbers, [f"The first row is data, not names, so the columns are column1 to {numbers[-1]}."]
     written = [unguarded(text) for text in top.header.texts]
     reserved, uses = set(written), Counter[str]()
     names, notes = [], []
-    for name, number in zip(written, numbered, strict=True):
+    for name, number in zip(written, numbers, strict=True):
         stem = name or number
         while True:
             unique = f"{stem}.{uses[stem]}" if uses[stem] else stem
@@ -65,7 +53,7 @@ def column_names(top: Top) -> tuple[list[str], list[str]]:
 
 
 def _is_padded(row: Row) -> bool:
-    return row.spelling.count(b" ") > sum(text.count(" ") for text in row.texts) + len(row.cells) // 2
+    return row.spelling.count(" ") > sum(text.count(" ") for text in row.texts) + len(row.cells) // 2
 
 
 def _is_word(text: str) -> bool:
@@ -92,7 +80,7 @@ def _table_start(rows: list[Row], body: list[Row], numeric: list[int]) -> int:
     width, extent = len(body[0].cells), max(map(_extent, body))
 
     def is_comment(row: Row) -> bool:
-        return row.spelling.startswith(b"#") and (len(row.cells) != width or _extent(row) < extent)
+        return row.spelling.startswith("#") and (len(row.cells) != width or _extent(row) < extent)
 
     def is_title(row: Row) -> bool:
         short = _extent(row) == 1 or (len(row.cells) < width and _extent(row) <= extent / 2)

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from wekabridge.data.classes import loosely
 from wekabridge.data.columns import FREE_TEXT_DISTINCT_SHARE, FREE_TEXT_MIN_VALUES
 from wekabridge.io.delimited.column import TextColumn
 from wekabridge.io.delimited.numbers import PLAIN
@@ -40,11 +41,6 @@ def labels_of(column: TextColumn, kind: str | None) -> Any:
     positions = {label: position for position, label in enumerate(order)}
     codes = np.array([-1 if label is None else positions[label] for label in labels], np.int32)
     return pd.Categorical.from_codes(codes[column.codes], pd.Index(order, dtype=str))
-
-
-def loosely(label: str) -> str:
-    """What a label has in common with its misspellings."""
-    return unicodedata.normalize("NFKC", label).casefold().removesuffix(".")
 
 
 def _as_seen(label: str) -> str:

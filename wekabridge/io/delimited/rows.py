@@ -1,26 +1,25 @@
-"""Text cut into rows and cells, a block at a time."""
+"""Text as blocks of whole rows, in which every delimiter and newline is a real one.
+
+pandas can split cells, but it forgets which were in quotes, and here quotes have a meaning: "7" is a label and "?"
+is not missing. So the delimiters and newlines inside quotations are hidden, and pandas is told to leave quotes alone.
+"""
 
 import re
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
-from dataclasses import dataclass, replace
-from functools import partial
+from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple, TextIO, TypeAlias
 
-import numpy as np
-
-from wekabridge.data import Floats, Ints
 from wekabridge.errors import DataError
-from wekabridge.io.delimited.tokens import NEWLINE, Bytes, Positions, split_rows
 from wekabridge.io.source import MAX_LINE_CHARACTERS
 
 Opener: TypeAlias = Callable[[], AbstractContextManager[TextIO]]
 
-# Small enough for a block and its cells to stay in the processor's cache.
-BLOCK_CHARACTERS = 1 << 19
-# Blocks start smaller, for those who want only the first rows.
-FIRST_BLOCK_CHARACTERS = 1 << 14
+# Unicode reserves these two for a program's own use.
+HIDDEN_DELIMITER, HIDDEN_NEWLINE = "\ufdd0", "\ufdd1"
 WEKA_ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
+QUOTATIONS = {'"': re.compile(r'"(?:[^"]++|"")*+"'), "'": re.compile(r"'(?:[^'\\]++|\\.|'')*+'", re.DOTALL)}
 
 
 class Cell(NamedTuple):
@@ -33,107 +32,132 @@ class Cell(NamedTuple):
 class Row(NamedTuple):
     line: int
     cells: list[Cell]
-    spelling: bytes
+    spelling: str
 
     @property
     def texts(self) -> list[str]:
         return [cell.text for cell in self.cells]
 
 
+class Block(NamedTuple):
+    """Whole rows, each ending in a newline, and the number of the first one's line."""
+
+    line: int
+    text: str
+
+    def lines(self) -> Iterator[tuple[int, str]]:
+        """Each row with the number of its line."""
+        line = self.line
+        for text in self.text.split("\n")[:-1]:
+            yield line, text
+            line += 1 + text.count(HIDDEN_NEWLINE)
+
+
 @dataclass(frozen=True)
 class Dialect:
+    """How a text spells its cells. `tidy` rewrites whole lines first, for a format with comments or odd markers."""
+
     delimiter: str = ","
     quote: str = '"'
     quotes_everything: bool = False
+    tidy: Callable[[str], str] = str
 
-    def cell(self, spelling: bytes) -> Cell:
-        text = spelling.decode()
-        if not text.startswith(self.quote):
+    @cached_property
+    def padding(self) -> str:
+        return " \t".replace(self.delimiter, "")
+
+    def cell(self, spelling: str) -> Cell:
+        text = spelling.strip(self.padding)
+        if not self.quote or not text.startswith(self.quote):
             return Cell(text.strip())
-        text = text[1:-1]
+        text = self.revealed(text[1:-1])
         if self.quote == "'":
             text = re.sub(r"\\(.)|'(')", lambda found: found[2] or WEKA_ESCAPES.get(found[1], found[1]), text)
         else:
             text = text.replace('""', '"')
         return Cell(text.strip()) if self.quotes_everything else Cell(text, quoted=True)
 
+    def row(self, line: int, text: str) -> Row:
+        return Row(line, list(map(self.cell, text.split(self.delimiter))), text.strip(self.padding))
 
-@dataclass(frozen=True)
-class Block:
-    """Some whole rows: each cell's span and number, then each row's first cell, number of cells and line."""
+    def revealed(self, text: str) -> str:
+        return text.replace(HIDDEN_DELIMITER, self.delimiter).replace(HIDDEN_NEWLINE, "\n")
 
-    content: bytes
-    starts: Positions
-    ends: Positions
-    values: Floats
-    firsts: Ints
-    counts: Ints
-    lines: Ints
-
-    @property
-    def text(self) -> Bytes:
-        return np.frombuffer(self.content, np.uint8)
-
-    def spellings(self, starts: Positions, ends: Positions) -> list[bytes]:
-        return [self.content[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]
-
-    def row(self, position: int, dialect: Dialect) -> Row:
-        cells = slice(self.firsts[position], self.firsts[position] + self.counts[position])
-        starts, ends = self.starts[cells], self.ends[cells]
-        spelling = self.content[starts[0] : ends[-1]]
-        return Row(int(self.lines[position]), list(map(dialect.cell, self.spellings(starts, ends))), spelling)
+    def is_blank(self, text: str) -> bool:
+        """Whether a row, or a part of one, has nothing but empty cells."""
+        return not text.strip(f" \t{self.delimiter}{self.quote}") and all(
+            cell.strip() in ("", 2 * self.quote) for cell in text.split(self.delimiter)
+        )
 
 
-def blocks(file: TextIO, dialect: Dialect, mark: str = "") -> Iterator[Callable[[], Block]]:
-    """Functions that give the rows that aren't blank, with `mark` as the numbers' decimal mark.
-
-    A block without quotes can't reach into the next, so cutting it is left to its function, on any thread.
-    The rows before a broken quotation come first, and then its error.
-    """
-    line, unfinished, size = 1, b"", FIRST_BLOCK_CHARACTERS
+def blocks(file: TextIO, dialect: Dialect, size: int) -> Iterator[Block]:
+    """Blocks of about `size` characters. The rows before a broken quotation come first, and then its error."""
+    line, unfinished = 1, ""
     # Growing with an unfinished row keeps the work on it linear.
-    while text := file.read(max(min(size, BLOCK_CHARACTERS), len(unfinished))):
+    while text := file.read(max(size, len(unfinished))):
         end = file.readline(MAX_LINE_CHARACTERS)
-        if len(end) == MAX_LINE_CHARACTERS or len(unfinished) > MAX_LINE_CHARACTERS:
-            raise DataError(
-                f"line {line}: a row from here on is longer than the limit, "
-                f"{MAX_LINE_CHARACTERS:,} characters. Is a closing quote missing?"
-            )
-        closing = b"" if end.endswith("\n") else b"\n"
-        content = b"".join([unfinished, text.encode(errors="replace"), end.encode(errors="replace"), closing])
-        if b"\0" in content:
-            raise DataError(
-                f"line {line + content[: content.index(0)].count(NEWLINE)}: this is not text, since it "
-                "holds a zero byte. If it is UTF-16, give that as the encoding."
-            )
-        if dialect.quote.encode() in content:
-            block, used, broken = _cut(content, line, dialect, mark)
-            yield partial(replace, block)
-            if broken >= 0:
-                raise _broken_quotation(line + broken, dialect)
-        else:
-            used = len(content)
-            yield partial(_cut_whole, content, line, dialect, mark)
-        line += int(np.count_nonzero(np.frombuffer(content, np.uint8, used) == NEWLINE))
-        unfinished, size = content[used:], 4 * min(size, BLOCK_CHARACTERS)
+        _require_short(len(end), line)
+        text = unfinished + dialect.tidy(text + end.removesuffix("\n") + "\n")
+        _require_text(text, line)
+        whole, broken = _with_quotations_hidden(text, dialect)
+        unfinished = text[len(whole) :]
+        yield Block(line, _with_single_spaces(whole) if dialect.delimiter == " " else whole)
+        line += text.count("\n", 0, len(whole))
+        if broken:
+            break
+        _require_short(len(unfinished), line)
     if unfinished:
-        raise _broken_quotation(line, dialect)
+        raise DataError(
+            f"line {line}: a cell starts with {dialect.quote} but doesn't end with one. "
+            "Close the quotation, and double any quotes inside it."
+        )
 
 
-def _cut(content: bytes, line: int, dialect: Dialect, mark: str) -> tuple[Block, int, int]:
-    marks = ord(dialect.delimiter), ord(dialect.quote), ord(mark) if mark else -1
-    starts, ends, values, bounds, lines, used, broken = split_rows(
-        np.frombuffer(content, np.uint8), *marks, dialect.quotes_everything
+def _require_short(length: int, line: int) -> None:
+    if length >= MAX_LINE_CHARACTERS:
+        raise DataError(
+            f"line {line}: a row from here on is longer than the limit, "
+            f"{MAX_LINE_CHARACTERS:,} characters. Is a closing quote missing?"
+        )
+
+
+def _require_text(text: str, line: int) -> None:
+    for letter in ("\0", HIDDEN_DELIMITER, HIDDEN_NEWLINE):
+        if (at := text.find(letter)) >= 0:
+            line += text.count("\n", 0, at)
+            what = "a zero byte" if letter == "\0" else f"the non-character U+{ord(letter):X}"
+            raise DataError(
+                f"line {line}: this is not text, since it holds {what}. If it is UTF-16, give that as the encoding."
+            )
+
+
+def _with_quotations_hidden(text: str, dialect: Dialect) -> tuple[str, bool]:
+    """The rows up to any quotation that is still open or is broken; and whether it is broken."""
+    quote, delimiter = dialect.quote, dialect.delimiter
+    if not quote or quote not in text:
+        return text, False
+    border, padding = f"{re.escape(delimiter)}\n", f"[{dialect.padding}\t]*+" if delimiter != "\t" else " *+"
+    # Runs of text that need no change: bare cells, plain quotations, and quotes in the middle of a word.
+    plain = re.compile(
+        rf"(?:[^{quote}]++|(?<![^{border}]){quote}[^{quote}\\{border}]*+{quote}(?=[{border}])"
+        rf"|(?<=[^ \t{border}]){quote})*+"
     )
-    return Block(content, starts, ends, values, bounds[:-1], np.diff(bounds), line + lines), used, broken
+    closing = re.compile(f"{padding}[{border}]")
+    pieces, at, broken = [], 0, False
+    while (start := plain.match(text, at).end()) < len(text):  # type: ignore[union-attr]
+        pieces.append(text[at:start])
+        if pieces[-1].rstrip(dialect.padding)[-1:] not in (delimiter, "\n", "" if not at else "\n"):
+            pieces.append(quote)
+            at = start + 1
+            continue
+        quotation = QUOTATIONS[quote].match(text, start)
+        if not quotation or (broken := not closing.match(text, quotation.end())):
+            done = "".join(pieces)
+            return done[: done.rfind("\n") + 1], broken
+        pieces.append(quotation[0].replace(delimiter, HIDDEN_DELIMITER).replace("\n", HIDDEN_NEWLINE))
+        at = quotation.end()
+    return "".join([*pieces, text[at:]]), False
 
 
-def _cut_whole(content: bytes, line: int, dialect: Dialect, mark: str) -> Block:
-    return _cut(content, line, dialect, mark)[0]
-
-
-def _broken_quotation(line: int, dialect: Dialect) -> DataError:
-    return DataError(
-        f"line {line}: a cell starts with {dialect.quote} but doesn't end with one. "
-        "Close the quotation, and double any quotes inside it."
-    )
+def _with_single_spaces(text: str) -> str:
+    return re.sub("  +", " ", text).replace("\n ", "\n").replace(" \n", "\n").removeprefix(" ")

@@ -1,4 +1,4 @@
-"""The steps from delimited text to a Dataset."""
+"""The steps from a grid of cells to a Dataset."""
 
 import re
 from collections.abc import Callable, Mapping, Sequence
@@ -8,16 +8,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from wekabridge import published
 from wekabridge.data import Dataset, require_columns
 from wekabridge.errors import SettingError
-from wekabridge.io import layouts
 from wekabridge.io.delimited.cells import typed_values
 from wekabridge.io.delimited.column import TextColumn
-from wekabridge.io.delimited.dialect import find_dialect, find_number_style, first_rows
-from wekabridge.io.delimited.header import Top, column_names, split_top
+from wekabridge.io.delimited.dialect import find_number_style
+from wekabridge.io.delimited.grid import Grid, Scan, Texts, Top
+from wekabridge.io.delimited.naming import named_top
 from wekabridge.io.delimited.numbers import NumberStyle, plain_number
-from wekabridge.io.delimited.rows import Dialect, Opener
-from wekabridge.io.delimited.scan import Scan, Texts, scan
+from wekabridge.io.expected import Expected
 
 LOSES_DIGITS = re.compile("0[0-9]{1,299}|[0-9]{16,300}")
 TOTAL = re.compile(r"(?:grand )?(?:totals?|sum|average|mean):?", re.IGNORECASE)
@@ -27,7 +27,11 @@ MAX_LOOSE_COLUMNS = 95
 
 @dataclass(frozen=True)
 class Options:
-    """What the user said about a file. `read_csv` describes each."""
+    """What is known of a file beforehand. `read_csv` describes what a user can say.
+
+    The rest comes from other readers: the `names` that a format declares, the table that the rows are `expected` to
+    go with, the `labelling` to use if the file is a published one, and whether `dates` will be used.
+    """
 
     types: Mapping[str, str] = field(default_factory=dict)
     target: str | None = None
@@ -37,6 +41,10 @@ class Options:
     layout: bool = True
     keep: Sequence[str] = ()
     needed: Callable[[str], bool] | None = None
+    names: Sequence[str] = ()
+    expected: Expected | None = None
+    labelling: str | None = None
+    dates: bool = True
 
     def __post_init__(self) -> None:
         if self.decimal not in (None, ".", ","):
@@ -47,45 +55,48 @@ class Options:
             raise SettingError(f"header is {self.header!r}; it must be True, False or None.")
 
 
-def read_table(opener: Opener, relation: str, options: Options) -> Dataset:
-    """Read the text that `opener` gives, anew on each call."""
-    dialect = find_dialect(opener, options.delimiter)
-    top = split_top(first_rows(opener, dialect), options.header)
-    names, notes = column_names(top)
-    layout = layouts.recognise(top.first_row.texts, named=top.header is not None)
-    if layout and top.header is None:
-        names[: len(layout.columns)], notes = layout.columns[: len(names)], []
-    if titles := [row for row in top.titles if not row.spelling.startswith(b"sep=")]:
-        notes.append(f"Skipped the text above line {top.first_row.line}, which starts {titles[0].texts[0][:40]!r}.")
-    require_columns(options.types, names)
+def read_table(grid: Grid, relation: str, options: Options) -> Dataset:
+    top, names, layout, notes = named_top(grid.first_rows, options.header, options.names, options.expected)
+    derivable = [name for name in options.types if layout and name not in names and layout.can_supply(name)]
+    require_columns([name for name in options.types if name not in derivable], names)
     types = {**(layout.types if layout else {}), **options.types}
 
-    style = find_number_style(top.data, dialect, options.decimal)
-    scanned = _scan_columns(opener, dialect, top, style, [types.get(name) for name in names])
+    style = find_number_style(top.data, grid.delimiter, options.decimal)
+    scanned = _scan_columns(grid, top, style, [types.get(name) for name in names])
     if scanned.repeated_headers:
         notes.append(f"Skipped {scanned.repeated_headers:,} later copies of the line of column names.")
     notes += _drop_footer(scanned)
+    unused = _unused_columns(names, layout, options)
     columns: dict[str, Any] = {}
     for at, name in enumerate(names):
-        column = scanned.columns.pop(at)
-        # A published file's class is made from columns that the caller can't name.
-        needed = bool(layout) or options.needed is None or options.needed(name)
+        columns[name] = column = scanned.columns.pop(at)
         if isinstance(column, Texts):
-            cells = TextColumn(name, column, scanned.lines, notes if needed else [])
-            columns[name] = typed_values(cells, types.get(name, None if needed else "string"), style)
-        else:
-            columns[name] = column
-        if needed and name not in types and isinstance(columns[name], np.ndarray):
+            cells = TextColumn(name, column, scanned.lines, [] if name in unused else notes)
+            kind = types.get(name)
+            if name in unused and not derivable and name not in options.types:
+                kind = "nominal" if kind == "nominal" else "string"
+            columns[name] = typed_values(cells, kind, style, dates=options.dates)
+        if name not in unused and name not in types and isinstance(columns[name], np.ndarray):
             notes += _note_lost_digits(name, [row.cells[at].text for row in top.data if at < len(row.cells)])
-    notes += _drop_margins(columns, top)
+    notes += [] if options.names else _drop_margins(columns, top)
 
     frame = pd.DataFrame(columns, copy=len(columns) > MAX_LOOSE_COLUMNS)
-    if layout and options.layout and layout.labels_are_published(frame):
-        return layout.apply(Dataset(frame, relation=relation, notes=notes), options.target, options.keep)
-    return Dataset(frame, options.target or "", relation=relation, notes=notes)
+    if not layout:
+        return Dataset(frame, options.target or "", relation=relation, notes=notes)
+    frame = frame.assign(**{name: layout.supply(name, frame) for name in derivable})
+    if not (options.layout and layout.labels_are_published(frame)):
+        return Dataset(frame, options.target or "", relation=relation, notes=notes)
+    data = Dataset(frame, relation=relation, notes=notes)
+    return layout.suited_to(frame).apply(data, options.target or options.labelling, options.keep)
 
 
-def _scan_columns(opener: Opener, dialect: Dialect, top: Top, style: NumberStyle, kinds: list[str | None]) -> Scan:
+def _unused_columns(names: list[str], layout: published.Layout | None, options: Options) -> set[str]:
+    """The columns whose cells are never refused."""
+    unused = {name for name in names if options.needed and not options.needed(name)}
+    return unused - {layout.attack} if layout else unused
+
+
+def _scan_columns(grid: Grid, top: Top, style: NumberStyle, kinds: list[str | None]) -> Scan:
     """Columns that start with plain numbers take the fast path, and a second pass if they don't go on so."""
 
     def starts_plain(at: int) -> bool:
@@ -95,9 +106,9 @@ def _scan_columns(opener: Opener, dialect: Dialect, top: Top, style: NumberStyle
         return None not in values and (not values or any(value == value for value in values))
 
     numbers = [at for at, kind in enumerate(kinds) if kind in (None, "numeric", "numeric:strict") and starts_plain(at)]
-    scanned = scan(opener, dialect, top, style.assumed, numbers, set(range(len(kinds))).difference(numbers))
+    scanned = grid.scan(top, style.assumed, numbers, set(range(len(kinds))).difference(numbers))
     if again := [at for at in numbers if at not in scanned.columns]:
-        scanned.columns |= scan(opener, dialect, top, style.assumed, [], again).columns
+        scanned.columns |= grid.scan(top, style.assumed, [], again).columns
     return scanned
 
 

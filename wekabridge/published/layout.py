@@ -1,10 +1,10 @@
-"""The layouts of published intrusion-detection files: how to recognise them, and what to make their class."""
+"""The layout of a published file: its columns, those that leak, and what to make its class."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -12,7 +12,6 @@ import pandas as pd
 
 from wekabridge.data import Dataset, require_columns
 from wekabridge.errors import DataError
-from wekabridge.io import published
 
 LABELLINGS = ("binary", "family", "fine")
 
@@ -22,7 +21,8 @@ class Layout:
     """One kind of published file.
 
     `attack` is the column that names the attack, and `target` the name of the class made from it.
-    `leaking` columns give the class away. `columns` are the names for files that have none.
+    `leaking` columns give the class away. `columns` are the names for files that have none. `labelling` is
+    the default one. A column of another edition is found under one of its `other_names`, or is `derived`.
     """
 
     title: str
@@ -33,6 +33,9 @@ class Layout:
     types: Mapping[str, str]
     columns: tuple[str, ...] = ()
     blank_is_normal: bool = False
+    labelling: str = "binary"
+    other_names: Mapping[str, str] = field(default_factory=dict)
+    derived: Mapping[str, Callable[[pd.DataFrame], pd.Series[Any]]] = field(default_factory=dict)
 
     @property
     def family_of(self) -> dict[str, str]:
@@ -45,6 +48,21 @@ class Layout:
         attacks = set(map(_tidy, frame[self.attack].cat.categories))
         return bool(self.columns) or self.families["Normal"] in attacks or attacks <= self.family_of.keys()
 
+    def can_supply(self, name: str) -> bool:
+        return name in self.other_names or name in self.derived
+
+    def supply(self, name: str, frame: pd.DataFrame) -> pd.Series[Any]:
+        """A column that another edition of the set has, from the columns of this one."""
+        return self.derived[name](frame) if name in self.derived else frame[self.other_names[name]]
+
+    def suited_to(self, frame: pd.DataFrame) -> Layout:
+        """This layout; or, for a look-alike with the same column names and other attacks, one that keeps its labels."""
+        attacks = set(map(_tidy, frame[self.attack].cat.categories))
+        if self.columns or self.labelling == "fine" or attacks <= self.family_of.keys():
+            return self
+        normal = {"Normal": self.families["Normal"]}
+        return replace(self, title=f"a look-alike of {self.title}", families=normal, labelling="fine")
+
     def labels(self, frame: pd.DataFrame, labelling: str) -> pd.Series[Any]:
         """Each row's class: "binary" (normal or attack), its "family", or its "fine" attack name."""
         attacks = frame[self.attack]
@@ -53,7 +71,8 @@ class Layout:
             self.families["Normal"] if self.blank_is_normal else None,
         ]
         family_of = self.family_of
-        if labelling != "fine" and (unknown := [name for name in names if name and name not in family_of]):
+        needs_families = labelling not in ("fine", "binary" if self.labelling == "fine" else None)
+        if needs_families and (unknown := [name for name in names if name and name not in family_of]):
             raise DataError(
                 f"{unknown[0]!r} is not one of {self.title}'s attacks, so its family is unknown. "
                 "Correct it, or take the labels as they are with target='fine' or --target fine."
@@ -64,7 +83,7 @@ class Layout:
             names = [name and family_of[name] for name in names]
             order = [family for family in self.families if family in names]
         else:
-            names = [name and ("normal" if family_of[name] == "Normal" else "attack") for name in names]
+            names = [name and ("normal" if family_of.get(name) == "Normal" else "attack") for name in names]
             order = ["normal", "attack"]
         positions = {label: position for position, label in enumerate(order)}
         codes = np.array([positions[name] if name else -1 for name in names])[attacks.cat.codes.to_numpy()]
@@ -78,7 +97,7 @@ class Layout:
         keep = [keep] if isinstance(keep, str) else keep
         require_columns(keep, data.frame.columns)
         by_attack = target == self.attack != self.target
-        labelling = "fine" if by_attack else target if target in LABELLINGS else "binary"
+        labelling = "fine" if by_attack else target if target in LABELLINGS else self.labelling
         name = self.attack if by_attack else self.target
         labels = self.labels(data.frame, labelling)
         target = name if target is None or target in LABELLINGS else target
@@ -101,60 +120,6 @@ def _tidy(attack: str) -> str:
     return re.sub(r"^Web Attack\s*[^\sA-Za-z]*\s*(?=[A-Z])", "Web Attack - ", attack.strip().removesuffix("."))
 
 
-def _nominal(*names: str) -> dict[str, str]:
+def nominal(*names: str) -> dict[str, str]:
+    """The `types` that make these columns nominal."""
     return dict.fromkeys(names, "nominal")
-
-
-NSL_KDD = Layout(
-    "NSL-KDD",
-    attack="attack_name",
-    target="class",
-    families=published.KDD_FAMILIES,
-    leaking=("attack_name", "difficulty"),
-    types=_nominal("protocol_type", "service", "flag", "attack_name"),
-    columns=(*published.KDD_FEATURES.split(), "attack_name", "difficulty"),
-)
-KDD_99 = replace(NSL_KDD, title="KDD Cup 99")
-UNSW_NB15 = Layout(
-    "UNSW-NB15",
-    attack="attack_cat",
-    target="label",
-    families=published.UNSW_FAMILIES,
-    leaking=("id", "attack_cat", "label"),
-    types=_nominal("proto", "service", "state", "attack_cat"),
-)
-# All attacks came from four addresses, at known times. Some ports are written in hexadecimal.
-UNSW_NB15_RAW = replace(
-    UNSW_NB15,
-    leaking=("srcip", "sport", "dstip", "stime", "ltime", "attack_cat", "label"),
-    types={**UNSW_NB15.types, **_nominal("srcip", "dstip"), "sport": "numeric", "dsport": "numeric"},
-    columns=tuple(published.UNSW_RAW_COLUMNS.split()),
-    blank_is_normal=True,
-)
-# Only the longer edition, GeneratedLabelledFlows, has the leaking columns.
-CIC_IDS2017 = Layout(
-    "CIC-IDS2017",
-    attack="Label",
-    target="Label",
-    families=published.CIC_FAMILIES,
-    leaking=("Flow ID", "Source IP", "Source Port", "Destination IP", "Timestamp"),
-    types=_nominal("Label", "Flow ID", "Source IP", "Destination IP", "Timestamp"),
-)
-
-
-def recognise(first_row: Sequence[str], *, named: bool) -> Layout | None:
-    """The layout of a file whose first row, of names or of data, has these cells."""
-    cells = list(first_row)
-    if named:
-        if {"dur", "sttl", "ct_state_ttl", "attack_cat", "label"} <= set(cells):
-            return UNSW_NB15
-        if {"Flow Duration", "Total Fwd Packets", "Init_Win_bytes_forward", "Label"} <= set(cells):
-            return CIC_IDS2017
-        return None
-    while cells and not cells[-1]:
-        cells.pop()
-    if len(cells) in (42, 43) and cells[1] in ("tcp", "udp", "icmp") and cells[41][:1].isalpha():
-        return KDD_99 if cells[41].endswith(".") else NSL_KDD
-    if len(cells) == 49 and all(re.fullmatch(r"\d+(\.\d+){3}", cells[at]) for at in (0, 2)):
-        return UNSW_NB15_RAW
-    return None
