@@ -26,7 +26,7 @@ def publish(monkeypatch, tmp_path):
         def do_GET(self):
             requests.append(self.path)
             content = served[self.path]
-            self.send_response(200 if content else 404)
+            self.send_response(served["status"])
             self.send_header("Content-Length", str(len(content)))
             self.end_headers()
             self.wfile.write(content)
@@ -40,7 +40,8 @@ def publish(monkeypatch, tmp_path):
     monkeypatch.delenv("WEKABRIDGE_DATA", raising=False)
     monkeypatch.setattr(pooch, "os_cache", lambda name: tmp_path / "cache")
 
-    def serve(content, name="KDDTrain+.txt", promised=None):
+    def serve(content, name="KDDTrain+.txt", promised=None, status=200):
+        served["status"] = status
         served["/file"] = content
         checksum = hashlib.sha256(promised or content).hexdigest()
         download = catalogue.Download(f"http://127.0.0.1:{server.server_port}/file", name, checksum)
@@ -79,9 +80,11 @@ def test_an_archive_gives_only_its_published_files(publish, tmp_path):
     assert sorted(path.name for path in tmp_path.rglob("*.*")) == ["KDDTrain+.txt", "all.zip"]
 
 
-@pytest.mark.parametrize(("content", "cause"), [(ROWS[:-9], "checksum"), (b"", "HTTPError")], ids=["altered", "gone"])
-def test_a_failed_download_leaves_nothing_and_says_what_to_do(publish, tmp_path, content, cause):
-    publish(content, promised=ROWS)
+@pytest.mark.parametrize(
+    ("status", "cause"), [(200, "checksum"), (404, "404 Not Found"), (429, "429 .* try again later")]
+)
+def test_a_failed_download_leaves_nothing_and_says_what_to_do(publish, tmp_path, status, cause):
+    publish(ROWS[:-9], promised=ROWS, status=status)
     with pytest.raises(wb.DataError, match=rf"{cause}.* Put KDDTrain\+\.txt in .*nsl-kdd"):
         wb.datasets.load("nsl-kdd")
     assert not [path for path in tmp_path.rglob("*") if path.is_file()]

@@ -48,8 +48,9 @@ def test_a_file_that_names_its_class_is_believed(name, tmp_path):
     assert wb.read(tmp_path / name).class_question is None
 
 
-def test_wekas_own_files_are_never_asked_about(real_data):
-    assert not [path.name for path in (real_data / "arff").iterdir() if wb.read(path).class_question]
+def test_of_wekas_own_files_only_one_has_its_class_first(real_data):
+    asked = [path.name for path in (real_data / "arff").iterdir() if wb.read(path).class_question]
+    assert asked == ["synthetic_control.arff"]
 
 
 @pytest.mark.parametrize("names", ["attack,level", "class,difficulty", "label,score", "outcome,last_flag"])

@@ -31,7 +31,8 @@ class Dataset:
     Readers fill in the rest. `declares_types` is true for a format whose header says which columns are
     numeric. `class_candidates` are the columns that the file points to when no class was named and the last
     column isn't plainly it: `X` and `y` then ask, until `with_target` has settled it. In a `multi_label`
-    table they are its labels, of which only one may stay.
+    table they are its labels, of which only one may stay. `file_columns` are the names that a training table
+    had before any column was dropped.
 
     >>> data = Dataset(pd.DataFrame({"depth": [1.5, 2.0], "soil": ["sand", "clay"]}), weights=[1, 3])
     >>> data
@@ -52,6 +53,7 @@ class Dataset:
     declares_types: bool = False
     class_candidates: tuple[str, ...] = ()
     multi_label: bool = False
+    file_columns: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         self.frame = as_frame(self.frame)
@@ -240,4 +242,12 @@ def as_dataset(data: Any) -> Dataset:
     frame = data.to_frame() if isinstance(data, pd.Series) else data
     if isinstance(frame, pd.DataFrame) and (named := [n for n in frame.index.names if n not in (None, *frame)]):
         frame = frame.reset_index(named)
-    return Dataset(frame)
+    dataset = Dataset(frame)
+    if isinstance(frame, list | tuple) or getattr(frame, "dtype", None) == np.dtype(object):
+        # NumPy makes an array of anything.
+        for cell in dataset.frame.iloc[0] if len(dataset.frame) else ():
+            if not pd.api.types.is_scalar(cell) and not isinstance(cell, pd.DataFrame):
+                raise DataError(
+                    f"A table's cells are numbers, text or dates, but this one has a {type(cell).__name__}."
+                )
+    return dataset

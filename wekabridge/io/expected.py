@@ -15,10 +15,14 @@ def numbered(width: int) -> list[str]:
 
 @dataclass(frozen=True)
 class Expected:
-    """The names of a training table's columns, in its file's order, and which of them is the class."""
+    """The names of a training table's columns, in its file's order, and which of them is the class.
+
+    `is_saved` says that they come from a model or a run, which an earlier version may have written.
+    """
 
     columns: Sequence[str]
     target: str | None = None
+    is_saved: bool = False
 
     @property
     def is_numbered(self) -> bool:

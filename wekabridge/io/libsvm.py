@@ -42,7 +42,8 @@ def read_libsvm(path: Path, *, expected: Expected | None = None) -> Dataset:
         raise DataError(f"line {line}: the index {indices[repeated.argmax()]} occurs twice.")
     known = _indices(expected.columns) if expected else []
     notes = []
-    if lowest == 0 and min(known, default=0) == 1 and highest + 1 == max(known):
+    # Version 0.1 called the first column att_1, whichever index it had.
+    if expected and expected.is_saved and lowest == 0 and min(known, default=0) == 1 and highest + 1 == max(known):
         indices, lowest, highest = indices + 1, 1, highest + 1
         notes.append("The file counts columns from 0 and the training table from 1, so index 0 is att_1.")
     lowest, highest = min([lowest, *known]), max([highest, *known])

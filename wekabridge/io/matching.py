@@ -23,6 +23,7 @@ def read_train_and_test(
     target: str | None = None,
     drop: Collection[str] = (),
     kinds: Collection[str] | None = None,
+    optional: Collection[str] = (),
     **options: Any,
 ) -> tuple[Dataset, Dataset | None]:
     """The training rows, and any test rows with the same columns, types and spelling of labels.
@@ -30,7 +31,8 @@ def read_train_and_test(
     `train` and `test` are each a file, a list of files, a Dataset or a DataFrame. Nothing in the test rows changes
     the training table. `target` names the class, and the columns in `drop` are left out. If only some `kinds` of
     columns will be used, such as numeric and nominal ones, the others are never refused, and the test rows may lack
-    them. `options` are those of `read`, and apply to the files that have a use for them.
+    them, as they may the `optional` columns. `options` are those of `read`, and apply to the files that have a use
+    for them. The training table's `file_columns` are its names before any is dropped, for `read_rows`.
     """
     files = [paths_of(source) if _is_source(source) else [] for source in (train, test)]
     forced = options.pop("types", None) or {}
@@ -39,16 +41,17 @@ def read_train_and_test(
     if files[0]:
         unused = {"needed": lambda name: name not in drop, "dates": kinds is None or "date" in kinds}
         # A column that a published file's layout would leave out must be there to be dropped.
-        own = _options_for(files[0], {**options, **unused, "keep": [*options.get("keep", ()), *drop]})
+        own = _options_for(files[0], {**options, **unused, "keep": [*options.get("keep", ()), *drop, *optional]})
         data = read(files[0], target=target, types=forced, **own)
     else:
         data = as_dataset(train) if target is None else as_dataset(train).with_target(target)
     expected = Expected(data.frame.columns.tolist(), data.target)
-    data = data.without(drop)
+    data = replace(data.without(drop), file_columns=tuple(expected.columns))
     data.require_class()
     if test is None:
         return data, None
     types = {name: kind for name, kind in data.schema.types(data.target).items() if kinds is None or kind in kinds}
+    types = {name: kind for name, kind in types.items() if name not in optional}
     rows = _read_test(files[1], data, types, expected, target, forced, options) if files[1] else as_dataset(test)
     name = " and ".join(map(str, files[1])) or "The test table"
     if data.target not in rows.frame:
@@ -82,7 +85,8 @@ def read_rows(
     `target` is its class: with these, rows without a header are matched by their number of cells. `options` are
     those of `read`.
     """
-    return _read_like(paths_of(source), types, Expected(columns, target) if columns else None, forced or {}, options)
+    expected = Expected(columns, target, is_saved=True) if len(columns) else None
+    return _read_like(paths_of(source), types, expected, forced or {}, options)
 
 
 def _read_like(
