@@ -1,6 +1,7 @@
 """ARFF rows: parsed by Weka's own reader, and spelled in Java for speed, a block at a time."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import chain
 from typing import Any
 
@@ -9,7 +10,7 @@ import numpy as np
 from wekabridge.bridge import transfer
 from wekabridge.bridge.backend import doubles, java_class, strings, to_bytes, to_list
 from wekabridge.bridge.converters import parse_with
-from wekabridge.bridge.jvm import java_call
+from wekabridge.bridge.jvm import filling, java_call
 from wekabridge.data import Attribute, Dataset, Floats, Schema, Table
 from wekabridge.errors import DataError
 
@@ -39,7 +40,7 @@ def _open(lines: bytes) -> Any:
 
 @java_call
 def _rows(reader: Any, lines: bytes) -> tuple[Floats, Floats]:
-    rows = parse_with(reader.rows, lines)
+    rows = parse_with(partial(filling, reader, "rows"), lines)
     return transfer.values_of(rows, sparse=True), transfer.weights_of(rows)
 
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from wekabridge.bridge import schemes
 from wekabridge.bridge.backend import is_instance, to_list, to_numpy
-from wekabridge.bridge.jvm import java_call
+from wekabridge.bridge.jvm import filling, java_call
 from wekabridge.bridge.models import require_suitable
 from wekabridge.errors import SettingError
 
@@ -18,7 +18,7 @@ def mine(scheme: str, instances: Any) -> list[dict[str, Any]]:
     if is_instance(associator, "weka.associations.Apriori") and associator.getCar():
         raise SettingError("Weka can't list Apriori's class rules (-A). Mine all rules, and pick by consequence.")
     require_suitable(associator, instances)
-    associator.buildAssociations(instances)
+    filling(associator, "buildAssociations", instances)
     rules = associator.getAssociationRules()
     return [] if rules is None else [_described(rule) for rule in to_list(rules.getRules().toArray())]
 

@@ -55,8 +55,12 @@ class _JPype:
 
     def start(self, java_home: Path, class_path: list[str], options: list[str]) -> None:
         names = ("libjvm.so", "libjvm.dylib", "jvm.dll")
-        library = next(path for name in names for path in java_home.glob(f"*/server/{name}"))
-        self._jpype.startJVM(*options, jvmpath=str(library), classpath=class_path, convertStrings=True, interrupt=False)
+        libraries = [path for kind in ("server", "*") for name in names for path in java_home.glob(f"*/{kind}/{name}")]
+        if not libraries:
+            raise OSError("it has no JVM library. Install another Java, or run: pip install 'wekabridge[jre]'")
+        self._jpype.startJVM(
+            *options, jvmpath=str(libraries[0]), classpath=class_path, convertStrings=True, interrupt=False
+        )
         self.detach()  # Its next call attaches this thread again, as a daemon.
         atexit.register(self._before_exit, os.getpid())
 
@@ -94,6 +98,9 @@ class _JPype:
 
     def strings(self, values: list[str]) -> Any:
         return self._jpype.JArray(self._jpype.JString)(values)
+
+    def objects(self, values: Sequence[Any]) -> Any:
+        return self._jpype.JArray(self._jpype.JObject)(values)
 
     def to_numpy(self, array: Any) -> NDArray[Any]:
         return np.array(array)
@@ -185,6 +192,9 @@ class _Javabridge:
 
     def strings(self, values: list[str]) -> Any:
         return _Proxy(self._objects("java/lang/String", values))
+
+    def objects(self, values: Sequence[Any]) -> Any:
+        return _Proxy(self._objects("java/lang/Object", values))
 
     def to_numpy(self, array: Any) -> NDArray[Any]:
         kind = {"[B": "byte", "[D": "double", "[I": "int", "[J": "long", "[Z": "boolean"}[array.type_name]
@@ -322,6 +332,10 @@ def byte_array(content: bytes) -> Any:
 
 def strings(values: Iterable[str]) -> Any:
     return _bridge.strings(list(values))
+
+
+def objects(values: Iterable[Any]) -> Any:
+    return _bridge.objects(list(values))
 
 
 def to_numpy(array: Any) -> NDArray[Any]:

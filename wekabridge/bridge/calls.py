@@ -74,10 +74,15 @@ def note_java_thread() -> None:
         runner.java_thread = backend.java_class("java.lang.Thread").currentThread()
 
 
+def is_inner() -> bool:
+    """Whether the caller runs within another call of `interruptibly`."""
+    return isinstance(threading.current_thread(), _Runner)
+
+
 def interruptibly(function: Callable[[], T]) -> T:
     """Run a function on a daemon thread, unless this already is one of ours, and wait for it."""
     _raise_if_cancelled()
-    if isinstance(threading.current_thread(), _Runner):
+    if is_inner():
         return function()
     try:
         runner = _idle.pop()

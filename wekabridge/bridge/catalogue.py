@@ -7,7 +7,7 @@ from typing import Literal, TypeAlias
 
 from wekabridge.bridge.backend import java_class, to_list
 from wekabridge.bridge.jvm import java_call
-from wekabridge.bridge.packages import package_of
+from wekabridge.bridge.packages import installed, package_of
 from wekabridge.errors import SettingError
 
 Role: TypeAlias = Literal["classifier", "filter", "clusterer", "associator", "evaluator", "search", "kernel"]
@@ -33,10 +33,10 @@ def short_name(class_name: str) -> str:
 
 @functools.cache
 @java_call
-def _class_names() -> list[str]:
+def _class_names(ending: str = "") -> list[str]:
     return sorted(
         name
-        for name in set(to_list(java_class("wekabridge.Schemes").classNames()))
+        for name in set(to_list(java_class("wekabridge.Schemes").classNames(ending)))
         if name.startswith(_SCHEME_PACKAGES) and not name.startswith(_OTHER_PACKAGES) and "$" not in name
     )
 
@@ -65,8 +65,8 @@ def matches(name: str, role: Role | None) -> list[str]:
     """The classes that a full name, or the end of one, can mean."""
     if role and _in_role([name], role):
         return [name]
-    ending = "." + name.removeprefix(".")
-    return _in_role([each for each in _class_names() if f".{each}".endswith(ending)], role)
+    ending = name.removeprefix(".")
+    return _in_role([each for each in _class_names(ending) if f".{each}".endswith(f".{ending}")], role)
 
 
 def resolve(name: str, *roles: Role | None) -> str:
@@ -83,6 +83,11 @@ def resolve(name: str, *roles: Role | None) -> str:
 def package_advice(name: str) -> str | None:
     """How to get a class that belongs to one of Weka's packages."""
     package = package_of(name)
+    if package in installed():
+        return (
+            f"It is in the Weka package {package}, which is installed but did not load; a package that it needs may "
+            "be missing. With the variable WEKABRIDGE_VERBOSE=1, Weka says why."
+        )
     return package and (
         f"It is in the Weka package {package}: install that with Weka's package manager "
         f"(java -cp weka.jar weka.core.WekaPackageManager -install-package {package})."

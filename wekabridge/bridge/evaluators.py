@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 
 from wekabridge.bridge import schemes
-from wekabridge.bridge.backend import is_instance, java_class, to_numpy
+from wekabridge.bridge.backend import is_instance, to_numpy
 from wekabridge.bridge.catalogue import short_name
-from wekabridge.bridge.jvm import java_call
+from wekabridge.bridge.jvm import filling, java_call
 from wekabridge.bridge.models import require_suitable
 from wekabridge.bridge.options import CommandLine
 from wekabridge.bridge.transfer import to_java
@@ -36,7 +36,7 @@ def attribute_scores(scheme: str, table: Table) -> Floats:
     """What a fresh evaluator gives each feature."""
     evaluator, instances = schemes.create(scheme, "evaluator"), _labelled(table)
     require_suitable(evaluator, instances)
-    evaluator.buildEvaluator(instances)
+    filling(evaluator, "buildEvaluator", instances)
     return np.array([evaluator.evaluateAttribute(at) for at in range(len(table.schema) - 1)], dtype=float)
 
 
@@ -50,7 +50,7 @@ def cut_points(table: Table) -> list[Floats]:
     """Where Fayyad and Irani's method cuts each feature. A value on a cut belongs below it."""
     discretize, instances = schemes.create(_DISCRETIZE, "filter"), _labelled(table)
     discretize.setInputFormat(instances)
-    java_class("weka.filters.Filter").useFilter(instances, discretize)
+    filling("weka.filters.Filter", "useFilter", instances, discretize)
     found = (discretize.getCutPoints(at) for at in range(len(table.schema) - 1))
     return [np.empty(0) if cuts is None else to_numpy(cuts) for cuts in found]
 

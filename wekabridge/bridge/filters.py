@@ -7,7 +7,7 @@ import numpy as np
 from wekabridge.bridge import schemes
 from wekabridge.bridge.backend import is_instance, java_class, to_list, to_numpy, unwrap
 from wekabridge.bridge.instances import wrapper_module
-from wekabridge.bridge.jvm import java_call
+from wekabridge.bridge.jvm import filling, java_call
 from wekabridge.bridge.models import require_suitable
 from wekabridge.bridge.transfer import from_java, schema_of
 from wekabridge.data import Ints, Table
@@ -25,7 +25,7 @@ def train(scheme: str, instances: Any) -> tuple[Any, Any]:
 
 @java_call
 def apply(trained: Any, instances: Any) -> Any:
-    return java_class("weka.filters.Filter").useFilter(instances, trained)
+    return filling("weka.filters.Filter", "useFilter", instances, trained)
 
 
 @java_call
@@ -64,7 +64,7 @@ def select(evaluator: str, search: str, instances: Any) -> tuple[Any, Ints, dict
     selection = java_class("weka.attributeSelection.AttributeSelection")()
     selection.setEvaluator(judge)
     selection.setSearch(searcher)
-    selection.SelectAttributes(instances)
+    filling(selection, "SelectAttributes", instances)
     chosen = to_numpy(selection.selectedAttributes()).astype(np.int64)
     ranks = is_instance(searcher, "weka.attributeSelection.RankedOutputSearch") and searcher.getGenerateRanking()
     ranked = map(to_numpy, to_list(selection.rankedAttributes())) if ranks else ()

@@ -4,18 +4,20 @@ import functools
 import os
 import sys
 import threading
+import traceback
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
-from typing import ParamSpec, TypeVar
+from typing import Any, ParamSpec, TypeVar
 
 from wekabridge.bridge import backend, calls, locate, packages, settings
 from wekabridge.bridge.backend import HELPER_JAR, java_class
 from wekabridge.bridge.settings import weka_jar
-from wekabridge.errors import JavaError, WekaBridgeError, WekaError
+from wekabridge.errors import JavaError, WekaError
 
 __all__ = [
-    "HELPER_JAR", "class_path", "heap_megabytes", "java_call", "java_executable", "java_options", "start",
-    "versions", "weka_jar",
+    "HELPER_JAR", "class_path", "filling", "heap_megabytes", "java_call", "java_executable", "java_options",
+    "start", "start_soon", "versions", "weka_jar",
 ]  # fmt: skip
 
 P = ParamSpec("P")
@@ -27,8 +29,17 @@ _AS_A_GUEST = (
     "-Xss16m",  # Java fences Python's main stack at this depth. LAPACK would crash at the default.
 )
 
+_CLASHING_NAMES = (
+    " A filter has made a column with the name of another, as StringToWordVector does when a text holds the "
+    "class's name. Rename that column, or give the words a prefix: StringToWordVector -P word_"
+)
+
 _start_lock = threading.Lock()
 _owner: int | None = None  # The process in which the JVM became ready.
+
+
+class _HeapFull(BaseException):
+    """Java ran out of memory. The outermost bridge function lets go of its objects, and raises our error."""
 
 
 def java_executable() -> Path:
@@ -53,15 +64,11 @@ def java_options() -> list[str]:
     }
     for name in ("BLAS", "LAPACK", "ARPACK"):
         properties[f"com.github.fommil.netlib.{name}"] = f"com.github.fommil.netlib.F2j{name}"
-    chosen = settings.extra_options()
-    # Left to itself, this collector takes gigabytes to get its share of the time from 5% down to 1%.
-    parallel = ["-XX:+UseParallelGC", "-XX:GCTimeRatio=19"]
-    collector = [] if any(option.endswith("GC") for option in chosen) else parallel
     native_access = ["--enable-native-access=ALL-UNNAMED"] if locate.find_java().version >= 22 else []
     return [
-        settings.heap_option(), *collector, "-XX:-UsePerfData", "-Xlog:disable",
+        *settings.memory_options(), "-XX:-UsePerfData", "-Xlog:disable",
         "--add-opens=java.base/java.lang=ALL-UNNAMED", *native_access,
-        *(f"-D{name}={value}" for name, value in properties.items()), *chosen,
+        *(f"-D{name}={value}" for name, value in properties.items()), *settings.extra_options(),
     ]  # fmt: skip
 
 
@@ -78,11 +85,43 @@ def java_call(function: Callable[P, T]) -> Callable[P, T]:
             except backend.JavaException as error:
                 raise _translated(error) from None
 
-        result = calls.interruptibly(run)
+        try:
+            result = calls.interruptibly(run)
+        except _HeapFull as error:
+            if calls.is_inner():
+                raise
+            # Whatever filled the heap would live as long as the error's frames, which a notebook keeps.
+            traceback.clear_frames(error.__traceback__)
+        else:
+            backend.attach()
+            return result
         backend.attach()
-        return result
+        args, kwargs = (), {}  # type: ignore[assignment]
+        raise _out_of_memory()
 
     return call
+
+
+def filling(target: Any, method: str, *arguments: Any) -> Any:
+    """Within a `java_call`, call a method that may fill the heap, and that takes no numbers and returns no text.
+
+    `target` is a Java object, or the name of a class for a static method.
+    """
+    answer = java_class("wekabridge.Heap").call(target, method, backend.objects(arguments))
+    if isinstance(answer, str):
+        raise _HeapFull
+    return answer
+
+
+def start_soon() -> None:
+    """Begin to start the JVM on another thread, so that it is ready once Python has done its imports."""
+
+    def prepare() -> None:
+        with suppress(Exception):  # The first call that needs the JVM meets the same error, and raises it.
+            calls.interruptibly(lambda: _make_ready(warm=True))
+
+    if _owner is None:
+        threading.Thread(target=prepare, name="wekabridge-start").start()
 
 
 @java_call
@@ -92,7 +131,7 @@ def start() -> None:
 
 @java_call
 def heap_megabytes() -> int:
-    return int(java_class("java.lang.Runtime").getRuntime().maxMemory()) >> 20
+    return _heap_limit()
 
 
 @java_call
@@ -105,7 +144,7 @@ def versions() -> dict[str, str]:
     }
 
 
-def _make_ready() -> None:
+def _make_ready(warm: bool = False) -> None:
     global _owner
     if _owner not in (None, os.getpid()):
         raise JavaError(
@@ -115,37 +154,59 @@ def _make_ready() -> None:
     if _owner is None:
         with _start_lock:
             if _owner is None:
-                backend.adopt() if backend.is_running() else _launch()
+                _adopt() if backend.is_running() else _launch()
+                if warm:  # Under the lock, since Weka's classes might deadlock if two threads set them up.
+                    java_class("wekabridge.Lifecycle").warmUp()
+                _heap_limit()
                 _owner = os.getpid()
     elif not backend.is_running():
         raise JavaError("The JVM was stopped, and it can't restart. Restart Python, and leave out jvm.stop().")
 
 
+def _adopt() -> None:
+    backend.adopt()
+    if not java_class("wekabridge.Schemes").isKindOf("wekabridge.TanhKernel", "java.lang.Object"):
+        java_class("wekabridge.Lifecycle").addPackage(str(packages.as_package(HELPER_JAR)))
+
+
 def _launch() -> None:
-    java, jars, options = locate.find_java(), class_path(), java_options()
-    if os.getenv(settings.HEAP) or settings.extra_options():
+    # This JVM goes over to UTC only once it has noted the machine's zone.
+    options = [option for option in java_options() if option != "-Duser.timezone=UTC"]
+    java, jars = locate.find_java(), class_path()
+    if os.getenv(settings.HEAP) or settings.users_options():
         locate.examine(java.executable, *options)  # A JVM that can't meet them would end this whole process.
     try:
         backend.start(java.home, jars, [*_AS_A_GUEST, *options])
     except (OSError, RuntimeError) as error:
         raise JavaError(f"The JVM in {java.home} did not start: {error}") from None
     java_class("wekabridge.Lifecycle").divertPrints(settings.is_verbose())
+    java_class("wekabridge.Dates").useUtc()
     if packages.installed():
         java_class("weka.core.WekaPackageManager").loadPackages(False, False, False)
     if wrapper := sys.modules.get("weka.core.jvm"):
         vars(wrapper).update(started=True, with_package_support=True)
 
 
-def _translated(error: Exception) -> WekaBridgeError:
-    thrown, lifecycle = backend.throwable(error), java_class("wekabridge.Lifecycle")
-    if lifecycle.isOutOfMemory(thrown):
-        limit = heap_megabytes()
-        more = f"{limit // 512 + 1}g"
-        return JavaError(
-            f"Java ran out of memory: its heap is limited to {limit:,} MB. Raise the limit before anything "
-            f"uses Weka, with wekabridge.configure(heap={more!r}) or the variable {settings.HEAP}={more}."
-        )
-    return WekaError(lifecycle.trace(thrown) if settings.is_verbose() else thrown.toString())
+@functools.cache
+def _heap_limit() -> int:
+    """In megabytes. It is asked for at the start, since a full heap may leave no room for the question."""
+    return int(java_class("wekabridge.Heap").limit()) >> 20
+
+
+def _out_of_memory() -> JavaError:
+    more = f"{_heap_limit() // 512 + 1}g"
+    return JavaError(
+        f"Java ran out of memory: its heap is limited to {_heap_limit():,} MB. Raise the limit before anything "
+        f"uses Weka, with wekabridge.configure(heap={more!r}) or the variable {settings.HEAP}={more}."
+    )
+
+
+def _translated(error: Exception) -> BaseException:
+    thrown = backend.throwable(error)
+    if java_class("wekabridge.Heap").isExhausted(thrown):
+        return _HeapFull()
+    message = java_class("wekabridge.Lifecycle").trace(thrown) if settings.is_verbose() else thrown.toString()
+    return WekaError(message + _CLASHING_NAMES if "Attribute names are not unique" in message else message)
 
 
 def _note_foreign_jvm() -> None:

@@ -13,6 +13,8 @@ from pathlib import Path
 from wekabridge.errors import JavaError
 
 OLDEST_JAVA = 11
+# On Windows, Java would answer in the code page. Each of these is the name that some versions go by.
+_IN_UTF_8 = [f"-D{name}.encoding=UTF-8" for name in ("file", "sun.stderr", "stderr")]
 
 
 @dataclass(frozen=True)
@@ -48,14 +50,14 @@ def examine(command: Path, *options: str) -> Java:
     """Ask a `java` command about itself, since it may be a version manager's shim that lies elsewhere."""
     try:
         answer = subprocess.run(
-            [command, "-XX:-UsePerfData", *options, "-XshowSettings:properties", "-version"],
+            [command, "-XX:-UsePerfData", *_IN_UTF_8, *options, "-XshowSettings:properties", "-version"],
             stdin=subprocess.DEVNULL,
             capture_output=True,
             timeout=60,
         )
     except (OSError, subprocess.TimeoutExpired) as error:
         raise JavaError(f"{command} does not run: {error}.") from None
-    text = os.fsdecode(answer.stdout + answer.stderr)
+    text = (answer.stdout + answer.stderr).decode(errors="replace")
     home = re.search(r"java\.home = (.*\S)", text)
     version = re.search(r"java\.specification\.version = (?:1\.)?(\d+)", text)
     if answer.returncode or not home or not version:

@@ -4,13 +4,14 @@ import re
 from pathlib import Path
 from typing import Any
 
-from wekabridge.bridge.backend import byte_array, is_instance, java_class, to_list
+from wekabridge.bridge.backend import JavaException, byte_array, is_instance, java_class, to_list
 from wekabridge.bridge.catalogue import package_advice
 from wekabridge.bridge.jvm import java_call
 from wekabridge.bridge.models import Trained
+from wekabridge.bridge.transfer import schema_of
 from wekabridge.errors import DataError, WekaError
 
-# Patterns for java.io.ObjectInputFilter; the first that matches decides.
+# Patterns for java.io.ObjectInputFilter; the first that matches decides. Of the rest, only installed packages' pass.
 _ALLOWED = (
     # These would read further objects, which the list could not see.
     "!weka.core.SerializedObject", "!weka.classifiers.misc.SerializedClassifier",
@@ -21,6 +22,7 @@ _ALLOWED = (
     "java.util.concurrent.ConcurrentHashMap*", "java.util.concurrent.atomic.*",
     "java.util.concurrent.locks.*", "java.util.regex.Pattern", "java.io.File", "sun.util.calendar.ZoneInfo",
 )  # fmt: skip
+_CHANGED_CLASS = r"(?:InvalidClassException: |cannot assign .* in instance of )([\w.$]+)"
 _LABEL_TYPES = r"(bool|u?int(?:8|16|32|64)|float(?:32|64))"
 _TYPED_RELATION = f"data with {_LABEL_TYPES} labels"
 
@@ -33,7 +35,23 @@ def read(path: Path, allow: tuple[str, ...] = ()) -> tuple[Trained, Any]:
         raise DataError(f"{path} can't be loaded: {_cause(str(error), 'a .model file')}") from error
     if not (_is(model, "weka.classifiers.Classifier") or is_clusterer(model)):
         raise DataError(f"{path} holds neither a classifier nor a clusterer.")
-    return Trained(model), header if _is(header, "weka.core.Instances") else None
+    return Trained(model), header if _is_header(header) else None
+
+
+@java_call
+def require_usable(path: Path, trained: Trained, header: Any) -> None:
+    """Refuse a model that Java could read, though this Weka can't predict with it."""
+    if java_class("wekabridge.ModelFiles").lacksParts(trained.for_use(), header):
+        raise DataError(f"{path} can't be loaded: {_other_version(trained.scheme.split()[0])}")
+
+
+@java_call
+def _is_header(header: Any) -> bool:
+    """Of an older Weka's header, Java may read no more than an empty shell."""
+    try:
+        return is_instance(header, "weka.core.Instances") and bool(header.numAttributes() and schema_of(header))
+    except (JavaException, WekaError):
+        return False
 
 
 def read_object(content: bytes, class_name: str, what: str, allow: tuple[str, ...] = ()) -> Any:
@@ -49,7 +67,7 @@ def read_object(content: bytes, class_name: str, what: str, allow: tuple[str, ..
 
 @java_call
 def _objects(content: bytes, allow: tuple[str, ...]) -> list[Any]:
-    compressed, allowed = content.startswith(b"\x1f\x8b"), ";".join([*allow, *_ALLOWED, "!*"])
+    compressed, allowed = content.startswith(b"\x1f\x8b"), ";".join([*allow, *_ALLOWED])
     return to_list(java_class("wekabridge.ModelFiles").read(byte_array(content), compressed, allowed))
 
 
@@ -80,17 +98,21 @@ def label_type(header: Any) -> str | None:
     return found[1] if found else None
 
 
+def _other_version(changed: str) -> str:
+    return (
+        f"another version of Weka wrote it, and {changed} has changed since. Train it again, or "
+        "select that version's weka.jar."
+    )
+
+
 def _cause(message: str, what: str) -> str:
     if found := re.search(r"refused class (?:\[+L)?([\w.$]+)", message):
         return (
             f"it holds a {found[1]}, which is not on the list of classes that models are made of. "
             f"If you trust the file, load it with allow=[{found[1]!r}]."
         )
-    if found := re.search(r"([\w.$]+); local class incompatible", message):
-        return (
-            f"another version of Weka wrote it, and {found[1]} has changed since. Train it again, or "
-            "select that version's weka.jar."
-        )
+    if found := re.search(_CHANGED_CLASS, message):
+        return _other_version(found[1])
     if found := re.search(r"(?:Unable to find class '|ClassNotFoundException: )([\w.$]+)", message):
         advice = package_advice(found[1]) or "Add the jar that holds it, or select the weka.jar that wrote it."
         return f"it needs the class {found[1]}. {advice}"

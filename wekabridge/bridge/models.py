@@ -12,9 +12,9 @@ from wekabridge.bridge import schemes
 from wekabridge.bridge.backend import byte_array, is_instance, java_class, to_bytes, to_numpy, unwrap
 from wekabridge.bridge.catalogue import Role, short_name
 from wekabridge.bridge.instances import wrapper_module
-from wekabridge.bridge.jvm import java_call
+from wekabridge.bridge.jvm import filling, java_call
 from wekabridge.data import Floats, Ints
-from wekabridge.errors import DataError, SettingError
+from wekabridge.errors import DataError, SettingError, WekaError
 
 # Predicting leaves these as they were. Others may change: IBk widens its ranges with every query.
 _UNCHANGED_BY_USE = re.compile(r"weka\.classifiers\.(bayes|functions|meta|rules|trees)\.|wekabridge\.")
@@ -44,7 +44,10 @@ class Trained:
 
     @functools.cached_property
     def scheme(self) -> str:
-        return schemes.scheme_of(self.java)
+        try:
+            return schemes.scheme_of(self.java)
+        except WekaError:  # An older Weka's model may lack some of today's options.
+            return class_name(self.java)
 
     def for_use(self) -> Any:
         """An object that predicts from the fitted state, whatever was predicted before."""
@@ -63,7 +66,7 @@ def train(scheme: str, instances: Any) -> Any:
     """A new classifier, trained on the instances."""
     model = schemes.create(scheme, "classifier")
     require_suitable(model, instances)
-    model.buildClassifier(instances)
+    filling(model, "buildClassifier", instances)
     return model
 
 
@@ -88,14 +91,14 @@ def heeds_weights(scheme: str, role: Role) -> bool:
 @java_call
 def update(model: Any, instances: Any) -> Any:
     """Give a classifier more rows, and return it; or a finished copy, if it is of a kind that needs finishing."""
-    return java_class("wekabridge.Models").update(model, instances)
+    return filling("wekabridge.Models", "update", model, instances)
 
 
 @java_call
 def train_clusterer(scheme: str, instances: Any) -> Any:
     model = schemes.create(scheme, "clusterer")
     require_suitable(model, instances)
-    model.buildClusterer(instances)
+    filling(model, "buildClusterer", instances)
     return model
 
 
@@ -107,7 +110,7 @@ def without_rows(instances: Any) -> Any:
 @java_call
 def update_clusterer(model: Any, instances: Any) -> Any:
     """Give an open clusterer more rows, and return a finished copy of it."""
-    return java_class("wekabridge.Models").updateClusterer(model, instances)
+    return filling("wekabridge.Models", "updateClusterer", model, instances)
 
 
 @java_call
@@ -170,8 +173,13 @@ def require_suitable(scheme: Any, instances: Any) -> None:
     raise DataError(f"{_name(scheme)} can't take {problem}")
 
 
+@java_call
+def class_name(model: Any) -> str:
+    return str(java_class("wekabridge.Schemes").className(model))
+
+
 def _name(model: Any) -> str:
-    return short_name(java_class("wekabridge.Schemes").className(model))
+    return short_name(class_name(model))
 
 
 @java_call

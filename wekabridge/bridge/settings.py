@@ -42,7 +42,7 @@ def configure(
     if isinstance(jars, str | os.PathLike):
         jars = [jars]
     if isinstance(java_options, str):
-        java_options = shlex.split(java_options)
+        java_options = _words(java_options)
     wanted = {
         HEAP: None if heap is None else f"{_megabytes(heap)}m",
         WEKA_JAR: weka_jar and _checked_weka_jar(weka_jar),
@@ -63,13 +63,24 @@ def configure(
     os.environ.update(changes)
 
 
-def heap_option() -> str:
-    heap = os.getenv(HEAP)
-    return f"-Xmx{_megabytes(heap)}m" if heap else "-XX:MaxRAMPercentage=60"
+def users_options() -> str:
+    """All the options that the user gives Java, through us or through its own variables."""
+    names = (JAVA_OPTIONS, "JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS")
+    return " ".join(filter(None, map(os.getenv, names)))
+
+
+def memory_options() -> list[str]:
+    """The heap's limit and its collector, where the user's own options leave them open."""
+    heap, chosen = os.getenv(HEAP), users_options()
+    options = [f"-Xmx{_megabytes(heap)}m"] if heap else [] if "MaxRAM" in chosen else ["-XX:MaxRAMPercentage=60"]
+    if not re.search(r"-XX:([+-]Use\w+GC\b|Flags=|VMOptionsFile=)", chosen):
+        # Left to itself, this collector takes gigabytes to get its share of the time from 5% down to 1%.
+        options += ["-XX:+UseParallelGC", *([] if "GCTimeRatio" in chosen else ["-XX:GCTimeRatio=19"])]
+    return options
 
 
 def extra_options() -> list[str]:
-    return shlex.split(os.getenv(JAVA_OPTIONS, ""))
+    return _words(os.getenv(JAVA_OPTIONS, ""))
 
 
 def extra_jars() -> list[Path]:
@@ -92,6 +103,16 @@ def bundled(name: str) -> Path:
 def weka_jar() -> Path:
     chosen = os.getenv(WEKA_JAR)
     return _checked_weka_jar(chosen) if chosen else bundled("weka.jar")
+
+
+def _words(options: str) -> list[str]:
+    """Options split as a shell would, but that a backslash is kept, as Windows' paths need."""
+    words = shlex.shlex(options, posix=True)
+    words.whitespace_split, words.escape, words.commenters = True, "", ""
+    try:
+        return list(words)
+    except ValueError:
+        raise SettingError(f"The Java options {options} lack a closing quote.") from None
 
 
 def _megabytes(heap: object) -> int:

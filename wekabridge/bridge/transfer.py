@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from wekabridge.bridge.backend import doubles, ints, java_class, strings, to_list, to_numpy
-from wekabridge.bridge.jvm import java_call
+from wekabridge.bridge.jvm import filling, java_call
 from wekabridge.data import Attribute, Dataset, Floats, Schema, Table
 from wekabridge.data.columns import has_time_zone
 from wekabridge.data.schema import row_blocks
@@ -139,9 +139,9 @@ def _bags_of(attribute: Any, schema: Schema) -> list[Table]:
 def _append(instances: Any, values: Any, weights: Floats) -> None:
     if isinstance(values, np.ndarray):
         for rows in row_blocks(*values.shape):
-            _transfer().append(instances, doubles(values[rows]), doubles(weights[rows]))
+            filling("wekabridge.Transfer", "append", instances, doubles(values[rows]), doubles(weights[rows]))
     else:
-        _transfer().appendSparse(instances, *sparse_arguments(values), doubles(weights))
+        filling("wekabridge.Transfer", "appendSparse", instances, *sparse_arguments(values), doubles(weights))
 
 
 def _to_clock_readings(table: Table, instances: Any) -> None:

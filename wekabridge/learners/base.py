@@ -13,10 +13,10 @@ import pandas as pd
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
-from wekabridge.bridge import models, schemes
+from wekabridge.bridge import models, schemes, zones
 from wekabridge.bridge.catalogue import Role, short_name
 from wekabridge.bridge.texts import with_strings
-from wekabridge.bridge.transfer import header, to_java
+from wekabridge.bridge.transfer import to_java
 from wekabridge.data import Attribute, Dataset, Floats, Schema, Table, with_class
 from wekabridge.errors import DataError, SettingError
 from wekabridge.io.atomic import replacing
@@ -76,6 +76,9 @@ class WekaEstimator(BaseEstimator):
             inputs.refuse_infinity(table.to_frame())
         inputs.warn_of_unseen(table.unseen)
         table.weights = self._weights(sample_weight, len(features))
+        return self._to_java(table)
+
+    def _to_java(self, table: Table) -> Any:
         return to_java(table, self.relation_, self.class_index_)
 
     def _encode(self, features: pd.DataFrame, target: pd.Series[Any] | None = None) -> Table:
@@ -158,7 +161,14 @@ class Model(WekaEstimator):
             return False
 
     def _header(self) -> Any:
-        return header(self.schema_, self.relation_, self.class_index_)
+        return self._to_java(Table(self.schema_, np.empty((0, len(self.schema_)))))
+
+    def _set_header(self, X: Any, features: pd.DataFrame, target: pd.Series[Any] | None = None) -> None:
+        super()._set_header(X, features, target)
+        self._zone = zones.local_zone()
+
+    def _to_java(self, table: Table) -> Any:
+        return zones.moved(super()._to_java(table), self.schema_, self._zone)
 
 
 class TunableOptions(BaseEstimator):

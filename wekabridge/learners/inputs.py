@@ -6,7 +6,6 @@ scikit-learn's own validation makes one array of numbers, which would lose categ
 from __future__ import annotations
 
 import warnings
-from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -16,13 +15,11 @@ from sklearn.utils.validation import check_array, check_is_fitted, column_or_1d
 from wekabridge.data import Dataset, Floats, as_frame, as_labels, label_text, require_columns
 from wekabridge.data.columns import kind_of, numbers_of
 from wekabridge.errors import DataError, SettingError
+from wekabridge.preprocessing.unseen import UnseenCategoryWarning as UnseenCategoryWarning
+from wekabridge.preprocessing.unseen import warn_of_unseen as warn_of_unseen
 
 # A column of whole numbers in a file without declared types holds labels if it has no more values than this.
 _MOST_NUMBERED_LABELS = 20
-
-
-class UnseenCategoryWarning(UserWarning):
-    """Some cells hold categories that training never declared; they were treated as missing."""
 
 
 def target_and_weights(X: Any, y: Any, sample_weight: Any = None) -> tuple[Any, Any]:
@@ -161,13 +158,6 @@ def tag_inputs(tags: Any) -> Any:
     """scikit-learn's tags, saying what these functions accept."""
     tags.input_tags.allow_nan = tags.input_tags.string = tags.input_tags.sparse = True
     return tags
-
-
-def warn_of_unseen(unseen: Mapping[str, int]) -> None:
-    if unseen:
-        counts = ", ".join(f"{count} in {name!r}" for name, count in unseen.items())
-        message = f"Cells with a category that training never saw were treated as missing: {counts}."
-        warnings.warn(message, UnseenCategoryWarning, stacklevel=2)
 
 
 def _distinct_labels(column: pd.Series[Any]) -> pd.Series[Any]:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from wekabridge.bridge import model_files, models
+from wekabridge.bridge import model_files, models, zones
 from wekabridge.bridge.transfer import schema_of
 from wekabridge.data import Dataset, Schema
 from wekabridge.errors import DataError
@@ -23,15 +23,15 @@ def load_model(
 ) -> WekaClassifier | WekaRegressor | WekaClusterer:
     """Load a .model file from `save`, the Explorer or Weka's command line, as a fitted estimator.
 
-    Only the classes that models are made of are read, which makes a stranger's file less dangerous,
-    not safe: it can still exhaust memory or time.
+    Only the classes of Weka's models and of installed packages are read, which makes a stranger's file less
+    dangerous, not safe: it can still exhaust memory or time.
 
     Parameters
     ----------
     trained_on : Dataset, optional
         The training data, for a file that was saved without its header.
     allow : list of str
-        More Java classes to accept, such as ``"libsvm.*"`` for a model from that package.
+        More Java classes to accept, such as ``"org.example.*"`` for a model from a jar of your own.
     """
     trained, header = model_files.read(Path(path).expanduser(), (allow,) if isinstance(allow, str) else tuple(allow))
     if header is not None:
@@ -41,8 +41,9 @@ def load_model(
         class_index = schema.names.index(trained_on.target)
     else:
         raise DataError(
-            f"{path} was saved without its header, so the order of its columns and labels is unknown. "
-            "Load it with trained_on=wekabridge.read(the training file), and save it again."
+            f"{path} was saved without its header, or by another version of Weka whose header this one can't read, "
+            "so the order of its columns and labels is unknown. Give the training file too: "
+            "--trained-on FILE, or in Python trained_on=wekabridge.read(FILE)."
         )
     estimator: WekaClassifier | WekaRegressor | WekaClusterer
     if model_files.is_clusterer(trained.java):
@@ -60,7 +61,9 @@ def load_model(
         estimator = WekaRegressor(trained.scheme)
     estimator._trained, estimator.schema_, estimator.class_index_ = trained, schema, class_index
     estimator.relation_ = relation
+    estimator._zone = zones.local_zone() if header is None else zones.zone_of(header, schema)
     _record_features(estimator, schema, class_index)
+    model_files.require_usable(Path(path), trained, estimator._header())
     return estimator
 
 

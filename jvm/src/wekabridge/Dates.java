@@ -10,13 +10,44 @@ import java.util.Locale;
 import java.util.TimeZone;
 import weka.core.Attribute;
 import weka.core.DateAttributeInfo;
+import weka.core.Instance;
+import weka.core.Instances;
 
 /**
  * Dates that read the same in any JVM. Weka formats them in the default zone and locale, which are
  * not ours to change in a JVM that the user started.
  */
 public final class Dates {
+  private static final TimeZone LOCAL_ZONE = TimeZone.getDefault();
+
   private Dates() {}
+
+  /** Makes UTC the default, in a JVM that is ours. */
+  public static void useUtc() {
+    System.setProperty("user.timezone", "UTC");
+    TimeZone.setDefault(TimeZone.getTimeZone("UTC"));
+  }
+
+  /** The zone in which plain Weka would read dates on this machine. */
+  public static String localZone() {
+    return LOCAL_ZONE.getID();
+  }
+
+  /** The zone in which an attribute's dates were read. */
+  public static String zone(Attribute attribute) throws ReflectiveOperationException {
+    return format(attribute).getTimeZone().getID();
+  }
+
+  /** Gives a column in UTC the times that show the same clock readings in another zone. */
+  public static void moveTo(Instances data, int column, String zoneName) throws ReflectiveOperationException {
+    TimeZone zone = TimeZone.getTimeZone(zoneName);
+    format(data.attribute(column)).setTimeZone(zone);
+    for (Instance row : data) {
+      long reading = (long) row.value(column);
+      long roughly = reading - zone.getOffset(reading - zone.getRawOffset());
+      row.setValue(column, row.value(column) - zone.getOffset(roughly));
+    }
+  }
 
   static Attribute inUtc(Attribute attribute) {
     try {
@@ -29,7 +60,7 @@ public final class Dates {
 
   /** The times in UTC that show the same clock reading as these do in the attribute's own zone. */
   public static double[] clockReadings(Attribute attribute, double[] times) throws ReflectiveOperationException {
-    TimeZone zone = ((SimpleDateFormat) formatField().get(info(attribute))).getTimeZone();
+    TimeZone zone = format(attribute).getTimeZone();
     return Arrays.stream(times).map(time -> time + zone.getOffset((long) time)).toArray();
   }
 
@@ -52,6 +83,10 @@ public final class Dates {
     format.setCalendar(calendar);
     format.setLenient(false);
     return format;
+  }
+
+  private static SimpleDateFormat format(Attribute attribute) throws ReflectiveOperationException {
+    return (SimpleDateFormat) formatField().get(info(attribute));
   }
 
   private static Object info(Attribute attribute) throws ReflectiveOperationException {

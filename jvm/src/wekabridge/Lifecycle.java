@@ -1,9 +1,16 @@
 package wekabridge;
 
+import java.io.File;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.io.PrintWriter;
+import java.io.StringReader;
 import java.io.StringWriter;
+import weka.classifiers.rules.ZeroR;
+import weka.core.Instances;
+import weka.core.WekaPackageClassLoaderManager;
+import weka.core.WekaPackageManager;
+import weka.core.packageManagement.PackageManager;
 
 /** The JVM as a guest in a Python process. */
 public final class Lifecycle {
@@ -18,6 +25,29 @@ public final class Lifecycle {
     System.setErr(sink);
   }
 
+  /** Loads what nearly every job needs, for a caller who has time to spare. */
+  public static void warmUp() throws Exception {
+    Instances rows = new Instances(new StringReader("@relation r\n@attribute c {a,b}\n@data\na\n"));
+    rows.setClassIndex(0);
+    ZeroR model = new ZeroR();
+    model.getOptions();
+    model.buildClassifier(rows);
+    new Replay(rows, new double[0]).toSummaryString();
+    Schemes.classNames(".ZeroR");
+  }
+
+  /** Shows Weka our schemes in a JVM that was started without them, as a package in this folder. */
+  public static void addPackage(String folder) throws Exception {
+    PackageManager packages = WekaPackageManager.getUnderlyingPackageManager();
+    File home = packages.getPackageHome();
+    packages.setPackageHome(new File(folder).getParentFile()); // Where Weka will look for its description.
+    try {
+      WekaPackageClassLoaderManager.getWekaPackageClassLoaderManager().addPackageToClassLoader(new File(folder));
+    } finally {
+      packages.setPackageHome(home);
+    }
+  }
+
   /** Asks a thread to give up and, on a Java that still can, stops it if it takes no notice. */
   @SuppressWarnings({"deprecation", "removal"})
   public static void cancel(Thread thread) throws InterruptedException {
@@ -29,10 +59,6 @@ public final class Lifecycle {
   /** Whether the JVM would shut down at once, having no other threads to wait for. */
   public static boolean canEnd() {
     return Thread.getAllStackTraces().keySet().stream().allMatch(t -> t.isDaemon() || t == Thread.currentThread());
-  }
-
-  public static boolean isOutOfMemory(Throwable thrown) {
-    return thrown != null && (thrown instanceof OutOfMemoryError || isOutOfMemory(thrown.getCause()));
   }
 
   public static String trace(Throwable thrown) {

@@ -43,7 +43,7 @@ public final class Reflection {
     return Class.forName(className).isInstance(value);
   }
 
-  private static Object invoke(Object target, String name, Object[] arguments) throws ReflectiveOperationException {
+  static Object invoke(Object target, String name, Object[] arguments) throws ReflectiveOperationException {
     boolean onClass = target instanceof String;
     Class<?> type = onClass ? Class.forName((String) target) : target.getClass();
     Executable best = null;

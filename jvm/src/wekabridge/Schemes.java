@@ -1,11 +1,20 @@
 package wekabridge;
 
+import java.io.File;
+import java.io.IOException;
 import java.lang.reflect.Modifier;
+import java.net.URISyntaxException;
+import java.net.URL;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
-import weka.core.ClassDiscovery;
+import java.util.stream.Stream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
 import weka.core.Option;
 import weka.core.OptionHandler;
 import weka.core.SerializedObject;
@@ -13,12 +22,40 @@ import weka.core.WekaPackageClassLoaderManager;
 
 /** Finding schemes' classes, and setting and reading their options. */
 public final class Schemes {
+  private static List<String> onClassPath;
+
   private Schemes() {}
 
-  /** The names of all classes on the class path and in loaded packages. None of them is loaded. */
-  public static String[] classNames() {
-    ClassDiscovery.findPackages(); // Fills the cache, which find takes for granted.
-    return ClassDiscovery.find(".").toArray(new String[0]);
+  /** The classes on the class path and in loaded packages whose names have this ending. None of them is loaded. */
+  public static synchronized String[] classNames(String ending) throws IOException, URISyntaxException {
+    WekaPackageClassLoaderManager manager = WekaPackageClassLoaderManager.getWekaPackageClassLoaderManager();
+    if (onClassPath == null) {
+      List<String> found = new ArrayList<>();
+      for (URL entry : manager.getWekaClassloaderClasspathEntries()) addClasses(new File(entry.toURI()), found);
+      onClassPath = found;
+    }
+    List<String> names = new ArrayList<>();
+    for (Collection<String> source : List.of(onClassPath, manager.getPackageJarFileClasses())) {
+      for (String name : source) if (name.endsWith(ending)) names.add(name);
+    }
+    return names.toArray(new String[0]);
+  }
+
+  private static void addClasses(File entry, List<String> found) throws IOException {
+    if (entry.isDirectory()) {
+      try (Stream<Path> files = Files.walk(entry.toPath())) {
+        files.forEach(file -> addClass(entry.toPath().relativize(file).toString(), found));
+      }
+    } else if (entry.isFile()) {
+      try (ZipFile jar = new ZipFile(entry)) {
+        for (ZipEntry file : Collections.list(jar.entries())) addClass(file.getName(), found);
+      }
+    }
+  }
+
+  private static void addClass(String file, List<String> found) {
+    if (!file.startsWith("weka") || !file.endsWith(".class") || file.contains("$")) return;
+    found.add(file.substring(0, file.length() - ".class".length()).replace('/', '.').replace('\\', '.'));
   }
 
   /** Whether the class exists, can be made without arguments, and is a kind of base. */

@@ -1,0 +1,1 @@
+from tests.bridge.processes import launch, run  # noqa: F401
