@@ -14,11 +14,16 @@ from .errors import SettingError as SettingError
 from .errors import WekaBridgeError as WekaBridgeError
 from .errors import WekaError as WekaError
 from .evaluation import Experiment as Experiment
+from .evaluation import ForwardInTime as ForwardInTime
+from .evaluation import GroupedFolds as GroupedFolds
+from .evaluation import Metric as Metric
 from .evaluation import Result as Result
 from .evaluation import audit as audit
 from .evaluation import cross_validate as cross_validate
 from .evaluation import evaluate as evaluate
+from .evaluation import evaluate_fitted as evaluate_fitted
 from .evaluation import percentage_split as percentage_split
+from .evaluation import screen as screen
 from .io import read as read
 from .io import write as write
 from .learners import SMO as SMO

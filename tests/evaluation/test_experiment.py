@@ -9,6 +9,7 @@ from sklearn.pipeline import make_pipeline
 
 import wekabridge as wb
 from tests.evaluation.oracle import weka
+from wekabridge.evaluation import METRICS
 from wekabridge.preprocessing import NominalCoder
 
 TIMES = ["date_time", "elapsed_time_training", "elapsed_time_testing"]
@@ -36,7 +37,7 @@ def test_the_results_file_is_the_experimenters_own(evaluator, scheme, target, fl
     frame = flows.frame[[*flows.frame.columns.drop(target), target]]
     source, ours, theirs = (tmp_path / f"{name}.arff" for name in ("flows", "ours", "theirs"))
     wb.write(replace(flows, frame=frame, relation="flows"), source)
-    wb.Experiment(scheme, source, runs=2, folds=3).run().save(ours)
+    wb.Experiment(scheme, source, runs=2, folds=3, positive="normal").run().save(ours)
     weka(
         "weka.experiment.Experiment", "-r", "-L", 1, "-U", 2, "-T", source,
         "-D", f'weka.experiment.InstancesResultListener -O "{theirs.as_posix()}"',
@@ -44,8 +45,31 @@ def test_the_results_file_is_the_experimenters_own(evaluator, scheme, target, fl
         "-W", f"weka.experiment.{evaluator}SplitEvaluator", "--", "-W", f"weka.classifiers.trees.{scheme}",
     )  # fmt: skip
     ours, theirs = wb.read(ours).frame, wb.read(theirs).frame
-    timeless = [name for name in ours if name.lower() not in TIMES]
+    timeless = [name for name in ours if name.lower() not in (*TIMES, *METRICS, "engine")]
     assert_frame_equal(ours[timeless], theirs[timeless], atol=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("evaluator", "scheme", "target", "order"),
+    [
+        ("Classifier", "RandomTree", "label", ()),
+        pytest.param("Classifier", "RandomTree", "label", ("-R",), marks=pytest.mark.slow),
+        pytest.param("Regression", "REPTree", "duration", (), marks=pytest.mark.slow),
+    ],
+)
+def test_percentage_splits_are_the_experimenters(evaluator, scheme, target, order, flows, tmp_path):
+    source, theirs = tmp_path / "flows.arff", tmp_path / "theirs.arff"
+    wb.write(replace(flows, frame=flows.frame[[*flows.frame.columns.drop(target), target]]), source)
+    ours = wb.Experiment(scheme, source, runs=3, percent=61, keep_order=bool(order)).run().table
+    weka(
+        "weka.experiment.Experiment", "-r", "-L", 1, "-U", len(ours), "-T", source,
+        "-D", f'weka.experiment.InstancesResultListener -O "{theirs.as_posix()}"',
+        "-P", "weka.experiment.RandomSplitResultProducer", "--", "-P", 61, *order,
+        "-W", f"weka.experiment.{evaluator}SplitEvaluator", "--", "-W", f"weka.classifiers.trees.{scheme}",
+    )  # fmt: skip
+    figures = ["number_of_training_instances", "mean_absolute_error", "root_relative_squared_error"]
+    assert len(ours) == (1 if order else 3)
+    assert_frame_equal(ours[figures], wb.read(theirs).frame.rename(columns=str.lower)[figures], check_dtype=False)
 
 
 def test_verdicts_are_those_of_wekas_tester_on_our_file(results, tmp_path):

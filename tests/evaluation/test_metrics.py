@@ -1,58 +1,129 @@
-import subprocess
-import sys
+"""Our metrics on any splitter's folds, against scikit-learn's on the same predictions."""
+
+from functools import partial
 
 import numpy as np
+import pandas as pd
 import pytest
-from sklearn import metrics as sklearn
+from imblearn.metrics import geometric_mean_score
+from imblearn.over_sampling import RandomOverSampler
+from imblearn.pipeline import make_pipeline
+from sklearn import metrics
+from sklearn.datasets import make_classification
+from sklearn.model_selection import GroupKFold, ShuffleSplit, TimeSeriesSplit
+from sklearn.naive_bayes import GaussianNB
 
-from wekabridge.evaluation import metrics
+import wekabridge as wb
+from wekabridge.evaluation import METRICS
+from wekabridge.evaluation.metrics import positive_labels
 
-RANDOM = np.random.default_rng(0)
-ACTUAL, WEIGHTS = RANDOM.integers(0, 4, 80), RANDOM.random(80)
-# The last set of predictions never names class 3.
-PREDICTED = np.stack([ACTUAL, RANDOM.integers(0, 4, 80), np.minimum(ACTUAL, 2)])
-WEIGHTED = {"average": "weighted", "zero_division": 0}
+X, CODES = make_classification(240, 6, n_informative=4, n_classes=3, weights=[0.6, 0.3], flip_y=0.1, random_state=0)
+Y = np.array(["normal", "dos", "probe"])[CODES]
+GROUPS, WEIGHTS = np.arange(240) // 8, np.arange(240) % 3 + 0.5
+COSTS = np.array([[0, 5, 1], [1, 0, 1], [2, 5, 0]])  # In the order dos, normal, probe.
+
+
+def attacks(labels):
+    return np.asarray(labels) != "normal"
+
+
+THEIRS = {
+    "accuracy": metrics.accuracy_score,
+    "f1": partial(metrics.f1_score, average="weighted"),
+    "macro_f1": partial(metrics.f1_score, average="macro"),
+    "balanced_accuracy": metrics.balanced_accuracy_score,
+    "g_mean": geometric_mean_score,
+    "kappa": metrics.cohen_kappa_score,
+    "mcc": metrics.matthews_corrcoef,
+    "detection_rate": lambda y, found, **more: metrics.recall_score(attacks(y), attacks(found), **more),
+    "false_alarm_rate": lambda y, found, **more: 1 - metrics.recall_score(~attacks(y), ~attacks(found), **more),
+    "cost": lambda y, found, **more: (metrics.confusion_matrix(y, found, normalize="all", **more) * COSTS).sum(),
+}
+
+
+@pytest.mark.parametrize("weights", [None, WEIGHTS], ids=["plain", "weighted"])
+@pytest.mark.parametrize(
+    ("cv", "groups"),
+    [(GroupKFold(4), GROUPS), (TimeSeriesSplit(3), None), (ShuffleSplit(3, test_size=0.5, random_state=0), None)],
+    ids=["groups", "time", "overlapping"],
+)
+def test_every_metric_is_scikit_learns_in_results_and_in_searches(cv, groups, weights):
+    options = {"cv": cv, "groups": groups, "sample_weight": weights, "costs": COSTS}
+    result = wb.cross_validate("IBk -K 5", X, Y, engine="weka", **options)
+    actual, predicted = (result.predictions[name].astype(str) for name in ("actual", "predicted"))
+    tested = {"sample_weight": None if weights is None else weights[result.predictions.index]}
+    expected = {name: score(actual, predicted, **tested) for name, score in THEIRS.items()}
+    expected["auc"] = metrics.roc_auc_score(actual, result.probabilities, multi_class="ovr", **tested)
+    assert {name: result.score(name) for name in METRICS} == pytest.approx(expected)
+    assert sorted(result.predictions.index) == sorted(np.concatenate([test for _, test in cv.split(X, Y, groups)]))
+    for name, metric in METRICS.items():
+        scorer = wb.SubsetScorer("IBk -K 5", X, Y, metric=name, **options)
+        assert scorer.engine == "accelerated"
+        assert scorer([True] * 6)[0] == pytest.approx(expected[name] if metric.greater_is_better else -expected[name])
 
 
 @pytest.mark.parametrize(
-    ("ours", "theirs", "options"),
+    ("metric", "name"),
     [
-        (metrics.accuracy, sklearn.accuracy_score, {}),
-        (metrics.weighted_precision, sklearn.precision_score, WEIGHTED),
-        (metrics.weighted_recall, sklearn.recall_score, WEIGHTED),
-        (metrics.weighted_f1, sklearn.f1_score, WEIGHTED),
-        (metrics.mcc, sklearn.matthews_corrcoef, {}),
+        (THEIRS["macro_f1"], "macro_f1"),
+        (metrics.get_scorer("f1_macro"), "macro_f1"),
+        (metrics.get_scorer("roc_auc_ovr"), "auc"),
+        (wb.Metric.of(THEIRS["false_alarm_rate"], greater_is_better=False), "false_alarm_rate"),
     ],
 )
-def test_many_matrices_score_as_scikit_learn_scores_each(ours, theirs, options):
-    expected = [theirs(ACTUAL, predicted, sample_weight=WEIGHTS, **options) for predicted in PREDICTED]
-    np.testing.assert_allclose(ours(metrics.confusion_matrix(ACTUAL, PREDICTED, 4, WEIGHTS)), expected)
+def test_a_function_or_a_scorer_is_a_metric(metric, name):
+    masks = np.eye(6, dtype=bool)[:2]
+    given, named = (wb.SubsetScorer("IBk", X, Y, metric=each, sample_weight=WEIGHTS)(masks) for each in (metric, name))
+    assert given == pytest.approx(named)
+
+
+def test_a_function_that_would_ignore_weights_is_refused():
+    with pytest.raises(wb.SettingError, match="sample_weight"):
+        wb.SubsetScorer("IBk", X, Y, metric=lambda y, found: 1.0, sample_weight=WEIGHTS)([True] * 6)
 
 
 @pytest.mark.parametrize(
-    ("score", "expected"),
+    ("labels", "expected"),
     [
-        (metrics.detection_rate, 14 / 17),
-        (metrics.false_alarm_rate, 3 / 13),
-        (metrics.specificity, 10 / 13),
-        (metrics.precision, 14 / 17),
-        (metrics.false_discovery_rate, 3 / 17),
-        (metrics.f1, 14 / 17),
+        (["normal", "anomaly"], ["anomaly"]),
+        (["DDoS", "BENIGN", "Bot"], ["DDoS", "Bot"]),
+        (["smurf.", "normal."], ["smurf."]),
+        (["yes", "no"], ["yes"]),
+        ([0, 1], [1]),
+        (["a", "b", "c"], []),
     ],
 )
-def test_several_classes_count_as_one_positive(score, expected):
-    assert score([[10, 1, 2], [3, 4, 5], [0, 2, 3]], [1, 2]) == pytest.approx(expected)
-    assert score(np.zeros((2, 2))) == 0
+def test_the_positive_classes_are_the_attacks(labels, expected):
+    assert positive_labels(labels) == expected
 
 
-def test_rows_without_a_class_or_a_prediction_are_left_out():
-    counts = metrics.confusion_matrix(np.array([0, -1, 1, 1]), np.array([0, 1, -1, 0]), 2)
-    assert counts.tolist() == [[1, 0], [1, 0]]
+def test_detection_among_classes_without_a_normal_one_asks():
+    result = wb.cross_validate("IBk", X, CODES)
+    with pytest.raises(wb.SettingError, match="positive="):
+        result.score("detection_rate")
+    assert result.score("detection_rate", positive=1) == result.detection(1)["detection_rate"]
 
 
-def test_metrics_and_workers_import_nothing_heavy():
-    code = (
-        "import sys, wekabridge.evaluation.metrics, wekabridge.workers;"
-        "sys.exit(sorted({'pandas', 'sklearn', 'numba'} & set(sys.modules)) or 0)"
-    )
-    assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stderr == ""
+def test_a_sampler_resamples_the_training_folds_only():
+    pipeline = make_pipeline(RandomOverSampler(random_state=0), wb.IBk(k=5))
+    folds = list(GroupKFold(3).split(X, Y, GROUPS))
+    expected = np.empty_like(Y)
+    for train, test in folds:
+        expected[test] = wb.IBk(k=5).fit(*pipeline[0].fit_resample(X[train], Y[train])).predict(X[test])
+    assert wb.cross_validate(pipeline, X, Y, cv=folds).predictions["predicted"].tolist() == expected.tolist()
+    assert wb.SubsetScorer(pipeline, X, Y, cv=folds).predict([True] * 6)[0].tolist() == expected.tolist()
+    with pytest.raises(wb.SettingError, match="imbalanced-learn's Pipeline"):
+        wb.cross_validate(pipeline[0], X, Y)
+
+
+def test_a_fingerprint_changes_with_all_that_changes_a_score():
+    usual = {"learner": "IBk", "X": X, "y": Y}
+    changes = [
+        {}, {"learner": "IBk -K 3"}, {"learner": GaussianNB()}, {"X": X + np.eye(240, 6)}, {"y": Y[::-1]}, {"seed": 2},
+        {"groups": GROUPS}, {"metric": "mcc"}, {"sample_weight": WEIGHTS}, {"score_weight": WEIGHTS},
+        {"metric": lambda y, found: (y == found).mean()}, {"metric": lambda y, found: (y != found).mean()},
+        {"test": (X[:50], Y[:50])},
+    ]  # fmt: skip
+    prints = [wb.SubsetScorer(**usual | change).fingerprint for change in changes]
+    assert len(set(prints)) == len(changes)
+    assert wb.SubsetScorer(wb.IBk(), pd.DataFrame(X).add_prefix("x"), Y, engine="weka").fingerprint == prints[0]

@@ -186,7 +186,7 @@ def test_a_result_with_undefined_figures_goes_to_json_and_pickles(flows):
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
-        ({"model": "J48"}, "WekaClassifier"),
+        ({"model": "J49"}, "J48"),
         ({"model": MinMaxScaler()}, "not a classifier"),
         ({"folds": 1}, "at least 2"),
         ({"folds": 151}, "there are 150"),

@@ -19,17 +19,19 @@ def cancer(samples):
         (wb.IBk(k=3), "accelerated"),
         (wb.WekaClassifier("IBk -K 5"), "accelerated"),
         (wb.MultilayerPerceptron(epochs=3), "accelerated"),
-        (wb.IBk(k=3, weighting="inverse"), "weka"),
+        (wb.IBk(k=3, weighting="inverse"), "accelerated"),
         (wb.MultilayerPerceptron(epochs=3, validation_percent=20), "weka"),
         (wb.MultilayerPerceptron(epochs=3, normalize=False), "weka"),
-        (wb.WekaClassifier("J48"), "weka"),
+        ("PART", "weka"),
         (GaussianNB(), "scikit-learn"),
     ],
 )
 def test_scores_are_those_of_cross_validate(cancer, learner, engine):
     masks = random_masks(2, 30)
     scorer = wb.SubsetScorer(learner, cancer.X, cancer.y, folds=4, seed=7)
-    expected = [wb.cross_validate(learner, cancer.X.loc[:, mask], cancer.y, folds=4, seed=7).accuracy for mask in masks]
+    expected = [
+        wb.cross_validate(learner, cancer.X.loc[:, mask], cancer.y, 4, 7, engine="weka").accuracy for mask in masks
+    ]
     assert (scorer.engine, scorer(masks).tolist()) == (engine, expected)
 
 

@@ -2,13 +2,12 @@
 
 import numpy as np
 
-from wekabridge.bridge import models, schemes
-from wekabridge.bridge.experiment import measures
+from wekabridge.bridge import schemes
 from wekabridge.bridge.options import CommandLine
-from wekabridge.bridge.transfer import to_java
-from wekabridge.data import Attribute, Schema, Table, as_labels
+from wekabridge.data import Attribute, Schema, as_labels
 from wekabridge.twins import twin_of
 from wekabridge.twins.base import TwinSplit, TwinTable
+from wekabridge.twins.check import in_weka
 
 
 def twin_for(scheme):
@@ -21,22 +20,6 @@ def split_of(X, y, train, test, weights=None, class_position=None):
     position = len(features) if class_position is None else class_position
     table = TwinTable(features, Attribute.nominal("the class", labels), position, values, classes)
     return TwinSplit(table, train, np.ones(len(train)) if weights is None else weights, values[test])
-
-
-def in_weka(scheme, split, mask):
-    """Weka's distributions and measures."""
-    table = split.table
-    position = int(mask[: table.class_position].sum())
-    attributes = [attribute for attribute, kept in zip(table.features, mask, strict=True) if kept]
-    attributes.insert(position, table.target)
-
-    def instances(values, classes, weights):
-        cells = np.insert(values[:, mask], position, classes, axis=1)
-        return to_java(Table(Schema(tuple(attributes)), cells, weights=weights), class_index=position)
-
-    classes = np.where(table.classes < 0, np.nan, table.classes)[split.train]
-    model = models.train(scheme, instances(table.values[split.train], classes, split.weights))
-    return models.distributions(model, instances(split.test, np.nan, None)), measures(model)
 
 
 def assert_same_as_weka(scheme, split, masks):

@@ -1,10 +1,11 @@
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import wekabridge as wb
+from tests.twins.oracle import assert_same_as_weka, split_of
 from tests.twins.tables import awkward_tables, random_masks
 
 NOMINAL_CLASS_FILES = [
@@ -13,8 +14,8 @@ NOMINAL_CLASS_FILES = [
 ]  # fmt: skip
 
 
-def assert_same_predictions(learner, X, y, masks, **settings):
-    twin, weka = (wb.SubsetScorer(learner, X, y, engine=engine, **settings) for engine in ("auto", "weka"))
+def assert_same_predictions(learner, X, y, masks, **options):
+    twin, weka = (wb.SubsetScorer(learner, X, y, engine=engine, **options) for engine in ("auto", "weka"))
     assert (twin.engine, weka.engine) == ("accelerated", "weka")
     np.testing.assert_array_equal(twin.predict(masks), weka.predict(masks))
     assert not weka.failures
@@ -26,6 +27,21 @@ def test_awkward_tables(table, k, n_jobs):
     half = len(X) // 2
     masks = random_masks(4, X.shape[1])
     assert_same_predictions(wb.IBk(k=k), X[:half], y[:half], masks, test=(X[half:], y[half:]), n_jobs=n_jobs)
+
+
+@settings(max_examples=120)
+@given(
+    awkward_tables(),
+    st.sampled_from([1, 2, 3, 7, 50]),
+    st.sampled_from(["", "-I", "-F"]),
+    st.sampled_from([[1.0], [0.3], [0.1, 0.7, 1 / 3, 0.0]]),
+)
+def test_distributions_with_weights_and_repeated_rows(table, k, weighting, weights):
+    X, y = table
+    rng = np.random.default_rng(k)
+    train = np.append(0, rng.integers(0, len(X) // 2, len(X) // 2))
+    split = split_of(X, y, train, np.arange(len(X) // 2, len(X)), rng.choice(weights, len(train)))
+    assert_same_as_weka(f"IBk -K {k} {weighting}", split, random_masks(3, X.shape[1]))
 
 
 @pytest.mark.parametrize("name", NOMINAL_CLASS_FILES)

@@ -1,8 +1,8 @@
 """Weka's own Evaluation, run in bulk over predictions that were already made."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -72,15 +72,18 @@ _PER_CLASS = {
 }
 
 
+class Prior(NamedTuple):
+    """The distinct training classes and their total weights, against which Weka's errors are relative."""
+
+    classes: Floats
+    weights: Floats
+
+
 @dataclass(frozen=True)
 class Tested:
-    """One trained model's predictions. Classes are numbers or labels' positions, with NaN for missing.
+    """One trained model's predictions. Classes are numbers or labels' positions, with NaN for missing."""
 
-    `prior_classes` and `prior_weights` sum up the training rows, against which errors are relative.
-    """
-
-    prior_classes: Floats
-    prior_weights: Floats
+    prior: Prior | None  # None for a model whose training rows aren't known.
     actual: Floats
     weights: Floats
     predicted: Floats
@@ -98,16 +101,23 @@ class Report:
 
 
 @java_call
-def assess(target: Attribute, tests: Iterable[Tested], costs: Floats | None = None) -> Report:
-    """Pool the predictions, as cross-validation pools its folds."""
+def assess(
+    target: Attribute, tests: Iterable[Tested], areas: Sequence[tuple[float, float]], costs: Floats | None
+) -> Report:
+    """Pool the predictions, as cross-validation pools its folds. `areas` are under each class's two curves."""
     nothing = np.empty(0)
     evaluation = java_class("wekabridge.Replay")(
         _classes(target, nothing, nothing), doubles(nothing if costs is None else costs)
     )
     for test in tests:
-        evaluation.setPriors(_classes(target, test.prior_classes, test.prior_weights))
+        if test.prior is None:
+            evaluation.useNoPriors()
+        else:
+            evaluation.setPriors(_classes(target, *test.prior))
         rows = _classes(target, test.actual, test.weights)
         evaluation.record(rows, doubles(test.distributions), doubles(test.predicted))
+    for label, (under_roc, under_precision_recall) in enumerate(areas):
+        evaluation.setAreas(label, under_roc, under_precision_recall)
     summary = str(evaluation.toSummaryString("", False))
     if target.kind != "nominal":
         return Report(_figures(evaluation, _REGRESSION), {}, summary, summary)

@@ -1,8 +1,16 @@
 from .comparison import ExperimentResult as ExperimentResult
 from .experiment import Experiment as Experiment
+from .findings import Finding as Finding
 from .findings import audit as audit
-from .folds import cross_validation_folds as cross_validation_folds
+from .findings import copy_groups as copy_groups
+from .findings import screen as screen
+from .metrics import METRICS as METRICS
+from .metrics import Metric as Metric
 from .protocols import cross_validate as cross_validate
 from .protocols import evaluate as evaluate
+from .protocols import evaluate_fitted as evaluate_fitted
 from .protocols import percentage_split as percentage_split
 from .result import Result as Result
+from .splits import ForwardInTime as ForwardInTime
+from .splits import GroupedFolds as GroupedFolds
+from .splits import cross_validation_folds as cross_validation_folds

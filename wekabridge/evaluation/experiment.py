@@ -2,41 +2,51 @@
 
 from __future__ import annotations
 
+import contextlib
+import itertools
 import os
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
 
-from wekabridge.bridge.evaluation import assess, figure_names
+from wekabridge.bridge.evaluation import Tested, figure_names
 from wekabridge.bridge.experiment import version_id
 from wekabridge.checks import require_count
-from wekabridge.data import Attribute, Dataset
+from wekabridge.data import Attribute, Dataset, require_columns
 from wekabridge.data.dataset import as_dataset
 from wekabridge.errors import DataError, SettingError, WekaError
 from wekabridge.evaluation.comparison import ExperimentResult
-from wekabridge.evaluation.folds import cross_validation_folds
-from wekabridge.evaluation.protocols import describe, predicts_numbers
-from wekabridge.evaluation.rows import Rows
-from wekabridge.evaluation.target import Target, is_regression
-from wekabridge.evaluation.trial import Fold, Trial, fold_runner
+from wekabridge.evaluation.engines import Engine, Grid, choose_engine
+from wekabridge.evaluation.examples import Examples
+from wekabridge.evaluation.figures import report_on
+from wekabridge.evaluation.learner import describe, predicts_numbers, scheme_of
+from wekabridge.evaluation.metrics import METRICS, Predictions, attack_labels
+from wekabridge.evaluation.splits import Fold, ForwardInTime, cut, experimenter_split, percentage_rows
+from wekabridge.evaluation.target import as_codes
+from wekabridge.evaluation.trial import try_fold
 from wekabridge.io import read
-from wekabridge.learners import WekaClassifier, WekaRegressor, plain_scheme
 from wekabridge.workers import Workers
 
 
-class _Key(NamedTuple):
+class _Cell(NamedTuple):
+    """One fold of one run, for one scheme on one data set."""
+
     dataset: str
     scheme: str
     run: int
     fold: int
+    position: int  # Among the folds of all the runs.
+    positive: list[int]
 
 
 _TIMES = ("Elapsed_Time_training", "Elapsed_Time_testing")
-_Runners = dict[tuple[str, str], tuple[Callable[[Fold], Trial], Attribute]]
+_Engines = dict[tuple[str, str], Engine]
 
 
 class Experiment:
@@ -48,8 +58,27 @@ class Experiment:
         Scheme strings, our learners, Pipelines or scikit-learn's estimators. A dict gives them names.
     datasets : list or dict
         Paths, Datasets, or DataFrames with the class last. A dict gives them names.
+    runs, folds, first_run : int
+        How many cross-validations, of how many folds, and the number of the first.
     regression : bool, optional
         Whether scheme strings predict numbers. By default they do unless the classes look like labels.
+    percent : float, optional
+        In place of folds, each run is the Experimenter's stratified split, which trains on this share.
+    keep_order : bool
+        With `percent`: one run, which trains on the first rows.
+    groups, time : str, optional
+        A column, which is no feature, by whose values rows stay in one fold; or by which each fold is
+        tested on later rows than it trains on, in one run.
+    positive : label or list of labels, optional
+        The classes that figures such as `false_positive_rate` are about. By default they are the attacks
+        of intrusion data, and else the first class, as in the Experimenter.
+    engine : "auto", "accelerated" or "weka"
+        As for `cross_validate`. Times compare only within one engine, so give "weka" to compare them.
+
+    Attributes
+    ----------
+    positive : dict
+        By data set, the positive classes in use.
 
     Examples
     --------
@@ -71,26 +100,47 @@ class Experiment:
         folds: int = 10,
         first_run: int = 1,
         regression: bool | None = None,
+        percent: float | None = None,
+        keep_order: bool = False,
+        groups: str | None = None,
+        time: str | None = None,
+        positive: Any = None,
+        engine: str = "auto",
     ) -> None:
         require_count("The number of runs", runs)
-        self.runs: range = range(first_run, first_run + runs)
-        self.folds: int = folds
+        if sum(way is not None for way in (percent, groups, time)) > 1:
+            raise SettingError("Give only one of percent, groups and time.")
+        if keep_order and percent is None:
+            raise SettingError("keep_order applies only to a percentage split.")
+        # A split without chance would only repeat itself, and the t-test would take that for evidence.
+        self.runs: range = range(first_run, first_run + (1 if keep_order or time else runs))
+        self.folds: int = folds if percent is None else 1
+        self.percent, self.keep_order, self.groups, self.time, self.engine = percent, keep_order, groups, time, engine
         sources = _named(datasets, "data set", _dataset_name)
         self.datasets: dict[str, Dataset] = {name: _dataset(source) for name, source in sources.items()}
-        learners = _named(schemes, "scheme", _scheme_name)
-        kinds = {predicts_numbers(model) for model in learners.values() if not isinstance(model, str)}
+        self.schemes: dict[str, Any] = _named(schemes, "scheme", _scheme_name)
+        kinds = {predicts_numbers(model) for model in self.schemes.values() if not isinstance(model, str)}
         if regression is not None:
             kinds.add(regression)
         if len(kinds) > 1:
             raise SettingError("An experiment is either classification or regression. Run one for each.")
-        self.regression: bool = kinds.pop() if kinds else self._has_numeric_classes(sources)
-        learner = WekaRegressor if self.regression else WekaClassifier
-        self.schemes: dict[str, Any] = {name: learner(m) if isinstance(m, str) else m for name, m in learners.items()}
+        self.regression: bool = kinds.pop() if kinds else any(data.is_regression for data in self.datasets.values())
+        self._rows: dict[str, Examples] = {}
+        self.positive: dict[str, list[Any]] = {}
+        for name, data in self.datasets.items():
+            with _about(name):
+                self._rows[name] = rows = self._examples(data.for_task(regression) if regression is False else data)
+                if not self.regression:
+                    labels = list(rows.target.require_labels())
+                    named = (attack_labels(labels) or labels[:1]) if positive is None else positive
+                    found = rows.target.positives(named, None) if len(labels) > 1 else [0]
+                    self.positive[name] = [labels[position] for position in found]
 
     @property
     def metrics(self) -> list[str]:
         """The figures that the results will have, apart from a model's own, such as `measuretreesize`."""
-        return [name.lower() for name in (*figure_names(regression=self.regression), *_TIMES)]
+        ours = () if self.regression else _our_metrics()
+        return [name.lower() for name in (*figure_names(regression=self.regression), *ours, *_TIMES)]
 
     def run(
         self,
@@ -104,62 +154,101 @@ class Experiment:
         `progress` is called with the number of folds done and the number in all.
         """
         keys = _scheme_keys(self.schemes)
-        runners: _Runners = {}
-        tasks: list[tuple[_Key, Fold]] = []
-        for dataset, data in self.datasets.items():
-            try:
-                rows = Rows.of(data, None, None, regression=self.regression)
-                for scheme, model in self.schemes.items():
-                    runners[dataset, scheme] = fold_runner(model, rows), Target.of(rows.y).attribute
-                for run in self.runs:
-                    cuts = cross_validation_folds(rows.y, self.folds, run, stratified=not self.regression)
-                    for fold, cut in enumerate(cuts, 1):
-                        tasks += [(_Key(dataset, scheme, run, fold), cut) for scheme in self.schemes]
-            except DataError as error:
-                raise DataError(f"{dataset}: {error}") from error
+        engines: _Engines = {}
+        cells: list[_Cell] = []
+        for dataset, rows in self._rows.items():
+            with _about(dataset):
+                grid = Grid(rows, rows, [fold for run in self.runs for fold in self._folds(dataset, run)])
+            positive = list(map(rows.target.position, self.positive.get(dataset, ())))
+            for scheme, model in self.schemes.items():
+                with _about(f"{scheme} on {dataset}"):
+                    engines[dataset, scheme] = choose_engine(model, grid, self.engine)
+                for position, (run, fold) in enumerate(itertools.product(self.runs, range(1, self.folds + 1))):
+                    cells.append(_Cell(dataset, scheme, run, fold, position, positive))
         # Each pair's first fold goes first, so a scheme that can't take a data set fails at once.
-        tasks.sort(key=lambda task: (task[0].run, task[0].fold))
+        order = sorted(range(len(cells)), key=lambda at: cells[at].position)
         records = {}
-        for (key, _), record in zip(tasks, Workers(runners, n_jobs, client).map(_record, tasks), strict=True):
-            records[key] = key._asdict() | record
+        for at, record in zip(
+            order, Workers(engines, n_jobs, client).map(_record, map(cells.__getitem__, order)), strict=True
+        ):
+            records[at] = record
             if progress:
-                progress(len(records), len(tasks))
-        pairs = {pair: position for position, pair in enumerate(runners)}
-        order = sorted(records, key=lambda key: pairs[key.dataset, key.scheme])
-        return ExperimentResult(pd.DataFrame([records[key] for key in order]), keys)
+                progress(len(records), len(cells))
+        return ExperimentResult(pd.DataFrame([records[at] for at in range(len(cells))]), keys)
 
-    def _has_numeric_classes(self, sources: Mapping[str, Any]) -> bool:
-        return any(
-            is_regression(self.datasets[name].y, [source] if _is_path(source) else [])
-            for name, source in sources.items()
-        )
+    def _examples(self, data: Dataset) -> Examples:
+        if column := self.groups or self.time:
+            require_columns([column], data.frame.columns)
+            data = data.without([column])
+        return Examples.of(data, regression=self.regression)
+
+    def _folds(self, dataset: str, run: int) -> list[Fold]:
+        rows, column = self._rows[dataset], self.groups or self.time
+        if self.percent is None:
+            groups = self.datasets[dataset].frame[column] if column else None
+            return cut(rows.X, rows.y, ForwardInTime(self.folds) if self.time else None, groups, self.folds, run)
+        if self.keep_order:
+            return [percentage_rows(len(rows), self.percent, run, keep_order=True)]
+        return [experimenter_split(rows.y, self.percent, run)]
 
 
-def _record(runners: _Runners, task: tuple[_Key, Fold]) -> dict[str, float]:
-    """One fold's figures, under the Experimenter's names."""
-    key, cut = task
-    run_fold, target = runners[key.dataset, key.scheme]
+@contextlib.contextmanager
+def _about(subject: str) -> Iterator[None]:
     try:
-        trial = run_fold(cut)
+        yield
     except (DataError, SettingError, WekaError) as error:
-        raise type(error)(f"{key.scheme} on {key.dataset}: {error}") from error
-    report = assess(target, [trial.tested])
+        raise type(error)(f"{subject}: {error}") from error
+
+
+def _our_metrics() -> list[str]:
+    return [name for name in METRICS if name != "cost"]
+
+
+def _record(engines: _Engines, cell: _Cell) -> dict[str, Any]:
+    """One fold's figures, under the Experimenter's names, and our own metrics."""
+    engine = engines[cell.dataset, cell.scheme]
+    with _about(f"{cell.scheme} on {cell.dataset}"):
+        trial = try_fold(engine, cell.position)
+    target, tested = engine.grid.target.attribute, trial.tested
+    report = report_on(target, [tested])
+    by_class, ours = report.per_class, {}
+    if target.labels:
+        predictions = Predictions(
+            target.labels, as_codes(tested.actual), tested.weights, as_codes(tested.predicted)[None],
+            tested.distributions[None], cell.positive,
+        )  # fmt: skip
+        ours = {name: float(METRICS[name].compute(predictions)[0]) for name in _our_metrics()}
+    if len(cell.positive) > 1:
+        by_class = report_on(
+            Attribute(target.name, "nominal", ("yes", "no")), [_as_two(tested, cell.positive)]
+        ).per_class
     return {
+        **{key: getattr(cell, key) for key in ("dataset", "scheme", "run", "fold")},
         "Date_time": float(f"{datetime.now():%Y%m%d.%H%M}"),
-        "Number_of_training_instances": len(cut[0]),
+        "Number_of_training_instances": len(engine.grid.folds[cell.position][0]),
         **report.figures,
-        # The Experimenter gives the figures of one class for the first.
-        **{name: by_class[0] for name, by_class in report.per_class.items()},
+        **{name: values[cell.positive[0] if len(cell.positive) == 1 else 0] for name, values in by_class.items()},
+        **ours,
         **dict(zip(_TIMES, (trial.train_seconds, trial.test_seconds), strict=True)),
         **trial.measures,
+        "Engine": engine.name,
     }
+
+
+def _as_two(tested: Tested, positive: list[int]) -> Tested:
+    """The positive classes as the first of two, so that one attack taken for another counts as detected."""
+    is_positive = np.isin(np.arange(tested.distributions.shape[1]), positive)
+    shares = np.column_stack([tested.distributions[:, side].sum(axis=1) for side in (is_positive, ~is_positive)])
+    sides = np.append(~is_positive, np.nan)
+    actual, predicted = (sides[as_codes(classes)] for classes in (tested.actual, tested.predicted))
+    return replace(tested, prior=None, actual=actual, predicted=predicted, distributions=shares)
 
 
 def _scheme_keys(models: Mapping[str, Any]) -> dict[str, tuple[str, str, str]]:
     """The class, options and version by which the Experimenter knows each scheme."""
     keys: dict[str, tuple[str, str, str]] = {}
     for name, model in models.items():
-        if scheme := plain_scheme(model):
+        if scheme := scheme_of(model):
             java_class, _, options = scheme.partition(" ")
             key = java_class, options, version_id(scheme)
         else:
@@ -197,7 +286,11 @@ def _dataset_name(source: Any) -> str:
 
 
 def _dataset(source: Any) -> Dataset:
-    return read(source) if _is_path(source) else as_dataset(source)
+    if not _is_path(source):
+        return as_dataset(source)
+    from wekabridge.preprocessing import without_infinity
+
+    return without_infinity(read(source))  # As the commands take a file.
 
 
 def _is_path(source: Any) -> bool:

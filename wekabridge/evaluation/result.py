@@ -3,27 +3,31 @@
 from __future__ import annotations
 
 import math
-from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
-from sklearn.metrics import precision_recall_curve, roc_curve
 
-from wekabridge.bridge.evaluation import Report, assess
-from wekabridge.data import Floats, Ints
+from wekabridge.bridge.evaluation import Report
+from wekabridge.data import Floats
 from wekabridge.errors import DataError
-from wekabridge.evaluation import metrics
-from wekabridge.evaluation.predictions import unseen_note
-from wekabridge.evaluation.target import Target
+from wekabridge.evaluation import confusion
+from wekabridge.evaluation.areas import Curve
+from wekabridge.evaluation.examples import Examples
+from wekabridge.evaluation.figures import report_on
+from wekabridge.evaluation.metrics import MetricLike, Predictions, as_metric
+from wekabridge.evaluation.target import Target, as_codes, unseen_note
 from wekabridge.evaluation.trial import Trial
 
+if TYPE_CHECKING:
+    from wekabridge.evaluation import Finding
+
 _DETECTION = (
-    metrics.accuracy, metrics.detection_rate, metrics.false_alarm_rate, metrics.specificity,
-    metrics.precision, metrics.false_discovery_rate, metrics.f1, metrics.mcc,
+    confusion.accuracy, confusion.detection_rate, confusion.false_alarm_rate, confusion.specificity,
+    confusion.precision, confusion.false_discovery_rate, confusion.f1, confusion.mcc,
 )  # fmt: skip
 
 
@@ -39,17 +43,25 @@ class Result:
         Weka's command line for the learner or, for any other estimator, its repr.
     title : str
         How it was tested, such as "Stratified 10-fold cross-validation".
+    engine : str
+        What trained the models: "accelerated" (a twin), "weka" or "scikit-learn". Compare times only within one.
     model : estimator or None
         The fitted learner; None after cross-validation, which has one for each fold.
+    unseen : dict
+        By column, the test cells whose label the training data didn't declare.
     """
 
     scheme: str
     title: str
+    engine: str
     target: Target
-    index: pd.Index[Any]
+    rows: Examples
     trials: list[Trial]
     costs: Floats | None = None
     model: Any = None
+    unseen: dict[str, int] = field(default_factory=dict)
+    training_rows: Examples | None = None  # Where they are apart from the tested `rows`.
+    engine_notes: tuple[str, ...] = ()
 
     @property
     def labels(self) -> list[Any]:
@@ -59,13 +71,12 @@ class Result:
     @property
     def accuracy(self) -> float:
         """The share of rows classified correctly. A row that the learner left unclassified isn't correct."""
-        labelled = self._pooled("weights")[~np.isnan(self._pooled("actual"))].sum()
-        return float(np.trace(self._counts) / labelled)
+        return self.score("accuracy")
 
     @property
     def mcc(self) -> float:
         """Matthews' correlation over all classes at once; `per_class` has each class's own."""
-        return float(metrics.mcc(self._counts))
+        return float(confusion.mcc(self._counts))
 
     @property
     def confusion(self) -> pd.DataFrame:
@@ -109,38 +120,52 @@ class Result:
         return sum(trial.test_seconds for trial in self.trials)
 
     @property
-    def unseen(self) -> dict[str, int]:
-        """By column, the test cells whose label the training data didn't declare."""
-        return dict(sum((Counter(trial.unseen) for trial in self.trials), Counter[str]()))
-
-    @property
     def notes(self) -> list[str]:
-        """`unseen`, in sentences."""
-        return [
+        """`unseen` in sentences, and whatever kept a twin from serving."""
+        unseen = [
             f"The class is one that training lacks in {count:,} of the test rows; those count as errors."
             if name == self.target.name
             else unseen_note(name, count)
             for name, count in self.unseen.items()
         ]
+        return [*unseen, *self.engine_notes]
+
+    @cached_property
+    def findings(self) -> list[Finding]:
+        """What the `audit` finds in the rows: reasons why the figures may flatter."""
+        from wekabridge.evaluation import audit
+
+        return audit(*(rows.to_dataset() for rows in (self.training_rows, self.rows) if rows is not None))
+
+    def score(self, metric: MetricLike, positive: Any = None) -> float:
+        """A metric of all the folds' predictions together: a name such as "macro_f1", or a function.
+
+        `positive` names the class or classes to detect; by default the attacks, or the second of two.
+        """
+        predictions = replace(self._predictions, named_positive=self.target.named_positives(positive))
+        return float(as_metric(metric).compute(predictions)[0])
 
     def detection(self, positive: Any = None, *, normal: Any = None) -> pd.Series[float]:
         """Detection rate, false alarm rate and their kin, for the `positive` class or list of classes.
 
         With `normal=`, every other class is positive, so one attack taken for another counts as detected.
         """
-        counts = metrics.one_against_rest(self._counts, self.target.positives(positive, normal))
+        counts = confusion.one_against_rest(self._counts, self.target.positives(positive, normal))
         return pd.Series({score.__name__: float(score(counts)) for score in _DETECTION})
 
     def roc(self, label: Any) -> pd.DataFrame:
         """The ROC curve of one class against the rest, from the highest threshold down."""
-        curve = roc_curve(**self._ranking(label), drop_intermediate=False)
-        return pd.DataFrame(dict(zip(("false_positive_rate", "true_positive_rate", "threshold"), curve, strict=True)))
+        curve = self._curve(label)
+        rates = curve.alarms / curve.alarms[-1], curve.hits / curve.hits[-1], curve.thresholds
+        columns = ["false_positive_rate", "true_positive_rate", "threshold"]
+        return pd.DataFrame(np.vstack([(0, 0, np.inf), np.column_stack(rates)]), columns=columns)
 
     def precision_recall(self, label: Any) -> pd.DataFrame:
         """The precision-recall curve of one class against the rest, from the highest threshold down."""
-        precision, recall, thresholds = precision_recall_curve(**self._ranking(label))
-        curve = {"recall": recall, "precision": precision, "threshold": np.append(thresholds, np.inf)}
-        return pd.DataFrame({name: values[::-1] for name, values in curve.items()})
+        curve = self._curve(label)
+        rates = curve.hits / curve.hits[-1], curve.hits / (curve.hits + curve.alarms), curve.thresholds
+        columns = ["recall", "precision", "threshold"]
+        return pd.DataFrame(np.vstack([(0, 1, np.inf), np.column_stack(rates)]), columns=columns)
 
     def auc(self, label: Any) -> float:
         """Weka's area under the ROC curve of one class."""
@@ -153,7 +178,7 @@ class Result:
 
     def to_dict(self) -> dict[str, Any]:
         """All but the rows' predictions, in types that JSON takes, with None for NaN."""
-        summary: dict[str, Any] = {"scheme": self.scheme, "title": self.title}
+        summary: dict[str, Any] = {"scheme": self.scheme, "title": self.title, "engine": self.engine}
         if self.target.labels is not None:
             names = self.target.attribute.labels
             rows = (_plain(row) for _, row in self.per_class.iterrows())
@@ -176,34 +201,36 @@ class Result:
 
     @cached_property
     def report(self) -> Report:
-        """Weka's own account, made on first use, since it sorts the predictions once for each class."""
-        return assess(self.target.attribute, [trial.tested for trial in self.trials], self.costs)
+        """Weka's own account, made on first use."""
+        return report_on(self.target.attribute, [trial.tested for trial in self.trials], self.costs)
 
     @cached_property
+    def _predictions(self) -> Predictions:
+        actual, predicted = (as_codes(self._pooled(name)) for name in ("actual", "predicted"))
+        weights, distributions = self._pooled("weights"), self._pooled("distributions")[None]
+        return Predictions(self.labels, actual, weights, predicted[None], distributions, costs=self.costs)
+
+    @property
     def _counts(self) -> Floats:
-        actual, predicted = (_codes(self._pooled(name)) for name in ("actual", "predicted"))
-        return metrics.confusion_matrix(actual, predicted, len(self.labels), self._pooled("weights"))
+        return self._predictions.confusion[0, :, :-1]
 
     def _pooled(self, name: str) -> Floats:
         return np.concatenate([getattr(trial.tested, name) for trial in self.trials])
 
     def _by_row(self, pooled: pd.DataFrame) -> pd.DataFrame:
         rows = np.concatenate([trial.rows for trial in self.trials])
-        order = np.argsort(rows)
-        return pooled.take(order).set_axis(self.index[rows[order]])
+        order = np.argsort(rows, kind="stable")
+        return pooled.take(order).set_axis(self.rows.y.index[rows[order]])
 
-    def _ranking(self, label: Any) -> dict[str, Any]:
+    def _curve(self, label: Any) -> Curve:
         position = self.target.position(label)
         # Weka's curves, and so its areas, count an unlabelled row as negative.
         positive = self._pooled("actual") == position
         if positive.all() or not positive.any():
             raise DataError(f"A curve needs test rows both with the class {label!r} and without it.")
-        scores = np.concatenate([trial.tested.distributions[:, position] for trial in self.trials])
-        return {"y_true": positive, "y_score": scores, "sample_weight": self._pooled("weights")}
-
-
-def _codes(classes: Floats) -> Ints:
-    return np.nan_to_num(classes, nan=-1).astype(np.int64)
+        weighs = self._pooled("weights") > 0
+        scores = self._pooled("distributions")[weighs, position]
+        return Curve.of(positive[weighs], scores, self._pooled("weights")[weighs])
 
 
 def _plain(figures: Mapping[Any, float] | pd.Series[float]) -> dict[str, float | None]:

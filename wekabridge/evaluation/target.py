@@ -12,8 +12,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from wekabridge.data import Attribute, Floats, Schema, label_text
+from wekabridge.data import Attribute, Floats, Ints, label_text
 from wekabridge.data.columns import milliseconds_of
+from wekabridge.data.schema import encode_column
 from wekabridge.errors import SettingError
 from wekabridge.io.formats import format_of
 
@@ -38,6 +39,25 @@ def as_quantities(y: Any) -> Any:
     if isinstance(y, pd.Series) and y.dtype.kind == "M":
         return pd.Series(milliseconds_of(y), y.index, name=y.name)
     return y
+
+
+def as_codes(classes: Floats) -> Ints:
+    """Labels' positions as whole numbers, with -1 for missing."""
+    return np.where(np.isnan(classes), -1, classes).astype(np.int64)
+
+
+def unseen_note(column: str, count: int) -> str:
+    return f"Column {column!r} has an unseen category in {count:,} of its rows; Weka takes it as missing."
+
+
+def likeliest(distributions: Floats) -> Floats:
+    """Weka's choice: the first of the likeliest classes, or none if no class has any probability."""
+    best, choice = np.zeros(distributions.shape[:-1]), np.full(distributions.shape[:-1], np.nan)
+    # NumPy is slow along a short last axis, and a search comes here with millions of rows.
+    for label, shares in enumerate(np.moveaxis(distributions, -1, 0)):
+        np.copyto(choice, label, where=shares > best)
+        np.fmax(best, shares, out=best)
+    return choice
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,12 +87,17 @@ class Target:
 
     def encode(self, values: Any) -> Floats:
         """Numbers as they are and labels as their positions, with NaN for missing."""
-        return Schema((self.attribute,)).encode(pd.Series(values).to_frame(self.name)).values[:, 0]
+        return encode_column(self.attribute, pd.Series(values, name=self.name))
+
+    def unseen_in(self, y: pd.Series[Any]) -> dict[str, int]:
+        """Under the class's name, the number of rows with a label that this target lacks, if there are any."""
+        count = int(np.isnan(self.encode(y)).sum() - y.isna().sum())
+        return {self.name: count} if count else {}
 
     def decode(self, classes: Floats) -> Any:
         if self.labels is None:
             return classes
-        return pd.Categorical.from_codes(np.nan_to_num(classes, nan=-1).astype(np.int64), self.labels)
+        return pd.Categorical.from_codes(as_codes(classes), self.labels)
 
     def require_labels(self) -> pd.Index[Any]:
         if self.labels is None:
@@ -94,6 +119,9 @@ class Target:
         if not 0 < len(chosen) < len(self.require_labels()):
             raise SettingError(f"The classes {named!r} are none or all. Name some and leave others.")
         return sorted(chosen if normal is None else set(range(len(self.require_labels()))) - chosen)
+
+    def named_positives(self, positive: Any) -> list[int] | None:
+        return None if positive is None else self.positives(positive, None)
 
     def cost_matrix(self, costs: Any) -> Floats | None:
         """Costs, actual by predicted: a DataFrame is matched by name; an array is in label order."""

@@ -12,8 +12,10 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, ClassVar, NamedTuple, Protocol, Self, TypeVar
 
+import numpy as np
+
 from wekabridge.bridge.options import CommandLine
-from wekabridge.data import Attribute, Bools, Floats, Ints, Schema
+from wekabridge.data import Attribute, Bools, Floats, Ints, Schema, Table
 
 Derived = TypeVar("Derived")
 
@@ -28,6 +30,11 @@ class TwinTable:
     values: Floats  # Rows by features, C-contiguous, with NaN for missing.
     classes: Ints  # -1 where missing.
     _derived: dict[Any, Any] = field(default_factory=dict, repr=False)
+
+    @classmethod
+    def of(cls, features: Table, target: Attribute, class_position: int, classes: Floats) -> TwinTable:
+        codes = np.nan_to_num(classes, nan=-1).astype(np.int64)
+        return cls(features.schema, target, class_position, np.ascontiguousarray(features.values), codes)
 
     @cached_property
     def label_counts(self) -> Ints:
@@ -54,6 +61,11 @@ class TwinSplit(NamedTuple):
     weights: Floats  # One for each of `train`.
     test: Floats  # Rows by features, like `table.values`.
 
+    def labelled(self) -> TwinSplit:
+        """Without the training rows that lack a class, which most schemes drop first."""
+        known = self.table.classes[self.train] >= 0
+        return self._replace(train=self.train[known], weights=self.weights[known])
+
 
 class Workload(NamedTuple):
     """The size of one training and test."""
@@ -63,6 +75,11 @@ class Workload(NamedTuple):
     features: int
     inputs: int  # The features, with one for each label of those that have more than two.
     classes: int
+
+    @classmethod
+    def of(cls, features: Schema, classes: int, train_rows: int, test_rows: int) -> Workload:
+        inputs = sum(len(feature.labels) if len(feature.labels) > 2 else 1 for feature in features)
+        return cls(train_rows, test_rows, len(features), inputs, classes)
 
 
 class Seconds(NamedTuple):
@@ -75,7 +92,7 @@ class Seconds(NamedTuple):
 class Models(Protocol):
     """One trained model for each of some subsets."""
 
-    def distributions(self, rows: slice) -> Floats:
+    def distributions(self, rows: slice, /) -> Floats:
         """By subset, test row and class. A slice of the rows gets what it would after all the rows before it."""
 
     def measures(self) -> list[Mapping[str, float]]:
@@ -117,6 +134,16 @@ class Twin(ABC):
     def reseeded(self, seed: int) -> Self:
         """What an ensemble's `setSeed` makes of this member; the same, unless the scheme is Randomizable."""
         return self
+
+
+class Unmeasured(NamedTuple):
+    """The models of a scheme that has no measures, given by their `distributions`."""
+
+    distributions: Callable[[slice], Floats]
+    subsets: int
+
+    def measures(self) -> list[Mapping[str, float]]:
+        return [{}] * self.subsets
 
 
 def covered_options(line: CommandLine, *flags: str) -> dict[str, str] | None:

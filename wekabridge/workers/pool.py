@@ -1,16 +1,15 @@
 """One pool of workers for every grid of tasks."""
 
-import uuid
+import threading
 import weakref
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import AbstractContextManager
 from functools import cache
 from numbers import Integral
 from typing import Any, Generic, TypeVar
 
-import joblib
 from threadpoolctl import ThreadpoolController
 
 from wekabridge.bridge.calls import CancelScope, wait_for
@@ -26,7 +25,25 @@ def thread_count(n_jobs: int | None) -> int:
     if n_jobs is not None and (not isinstance(n_jobs, Integral) or n_jobs == 0):
         raise SettingError(f"The number of jobs is {n_jobs!r}. Give a positive whole number, or -1 for all cores.")
     count = int(n_jobs or 1)
-    return count if count > 0 else max(1, int(joblib.cpu_count()) + 1 + count)
+    if count > 0:
+        return count
+    from joblib import cpu_count  # It heeds a container's quota, as `os.cpu_count` doesn't.
+
+    return max(1, int(cpu_count()) + 1 + count)
+
+
+_thread = threading.local()
+
+
+def stop_if_cancelled() -> None:
+    """Long work calls this now and then, so that a pool's thread ends once nobody waits for it."""
+    if hasattr(_thread, "cancelled") and _thread.cancelled.is_set():
+        raise CancelledError
+
+
+def _join(scope: CancelScope, cancelled: threading.Event) -> None:
+    scope.enter()
+    _thread.cancelled = cancelled
 
 
 @cache
@@ -52,14 +69,17 @@ class Workers(Generic[Shared]):
         if client is not None:
             from wekabridge.workers import cluster
 
-            self._name = f"wekabridge-{uuid.uuid4().hex}"
-            cluster.share(client, self._name, shared)
+            self._name = cluster.share(client, shared)
             weakref.finalize(self, cluster.forget, client, self._name).atexit = False
 
     @property
     def width(self) -> int:
         """How many tasks run at once."""
-        return self.threads if self.client is None else max(1, sum(self.client.nthreads().values()))
+        if self.client is None:
+            return self.threads
+        from wekabridge.workers import cluster
+
+        return cluster.width(self.client)
 
     def map(self, function: Callable[[Shared, Task], Answer], tasks: Iterable[Task]) -> Iterator[Answer]:
         if self.client is not None:
@@ -69,8 +89,8 @@ class Workers(Generic[Shared]):
         elif self.threads == 1:
             yield from (function(self.shared, task) for task in tasks)
         else:
-            scope = CancelScope()
-            pool = ThreadPoolExecutor(self.threads, initializer=scope.enter)
+            scope, cancelled = CancelScope(), threading.Event()
+            pool = ThreadPoolExecutor(self.threads, initializer=_join, initargs=(scope, cancelled))
             try:
                 # Were each of our threads to start BLAS threads too, they would spin waiting for each other.
                 with one_blas_thread():
@@ -81,4 +101,5 @@ class Workers(Generic[Shared]):
             finally:
                 # After Ctrl-C or an error, nobody wants the tasks that are left.
                 pool.shutdown(wait=False, cancel_futures=True)
+                cancelled.set()
                 scope.cancel()

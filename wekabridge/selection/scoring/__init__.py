@@ -1,6 +1,6 @@
 """Scoring feature subsets with a learner."""
 
-from wekabridge.selection.scoring.objective import Metric
+from wekabridge.evaluation.metrics import MetricLike as Metric
 from wekabridge.selection.scoring.scorer import SubsetScorer
 
 __all__ = ["Metric", "SubsetScorer"]

@@ -1,18 +1,26 @@
 """The subset scorer: masks in, scores out."""
 
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from wekabridge.checks import require_choice, require_share
-from wekabridge.data import Bools, Floats, Ints
-from wekabridge.errors import SettingError
-from wekabridge.evaluation.metrics import confusion_matrix
+from wekabridge.checks import require_share
+from wekabridge.data import Bools, Dataset, Floats, Ints
+from wekabridge.errors import DataError, JavaError, SettingError
+from wekabridge.evaluation.confusion import confusion_matrix
+from wekabridge.evaluation.engines import Engine, Grid, Task, choose_engine
+from wekabridge.evaluation.examples import Examples
+from wekabridge.evaluation.learner import predicts_numbers
+from wekabridge.evaluation.metrics import MetricLike, Predictions, as_metric
+from wekabridge.evaluation.splits import cut
+from wekabridge.evaluation.target import as_codes
+from wekabridge.learners.inputs import row_weights
 from wekabridge.selection.fitness import penalised
-from wekabridge.selection.scoring.engines import Engine, Task, choose_engine
-from wekabridge.selection.scoring.objective import Metric, metric_weights, mixed_score
-from wekabridge.selection.scoring.splits import Splits
+from wekabridge.selection.scoring.fingerprint import fingerprint_of
 from wekabridge.workers import Workers
 
 CELLS_PER_BATCH = 4_000_000  # Bounds the predictions held at once, however many masks come in one call.
@@ -24,20 +32,28 @@ class SubsetScorer:
     Parameters
     ----------
     learner
-        Any of our classifiers, a Weka scheme string, or a scikit-learn classifier or Pipeline.
+        A Weka scheme string, any of our classifiers, or a scikit-learn classifier or Pipeline.
     X, y
-        Features and class labels.
-    folds, seed
-        The Explorer's cross-validation. Every subset meets the same folds.
+        Features and class labels, or a Dataset alone.
+    folds, seed, cv, groups
+        The cross-validation, as for `cross_validate`. Every subset meets the same folds.
     test
-        ``(X, y)`` of rows to score on, in place of cross-validation.
+        ``(X, y)`` or a Dataset of rows to score on, in place of cross-validation.
     metric
-        "accuracy", "f1" (weighted by class), "mcc", or a mix such as ``{"accuracy": 0.5, "f1": 0.5}``.
+        A name such as "macro_f1", a mix such as ``{"accuracy": 0.5, "f1": 0.5}``, a function
+        ``metric(y_true, y_pred)`` or a scorer of scikit-learn's. Higher is always better, so a metric such
+        as "false_alarm_rate" or "cost" is negated.
+    positive, costs
+        For the metrics that need them: the class or classes to detect, and the cost matrix.
+    sample_weight
+        The rows' weights, in training and in the score.
+    score_weight
+        Further weights for the score alone, which undo a sample's bias. They don't apply to `test`.
     size_penalty
         The score is ``(1 - size_penalty) * metric + size_penalty * (1 - share of features kept)``.
     engine
-        "auto" uses the accelerated twin of IBk or MultilayerPerceptron where it covers the options and
-        the data, and "weka" never does. The answers are the same.
+        "auto" uses the learner's twin, our faster version of it, wherever one covers the options and the
+        data, and "weka" never does. The answers are the same.
     n_jobs, client
         Threads, or a Dask client. The answers don't depend on them.
 
@@ -45,8 +61,12 @@ class SubsetScorer:
     ----------
     engine : str
         What does the work: "accelerated", "weka" or "scikit-learn".
+    scored_rows : array
+        The position of each row that is scored. One that several folds test comes once for each.
     failures : dict
         The learner's error for each subset, as a tuple of names, on which it failed. Such a subset scores NaN.
+    notes : list of str
+        Whatever kept a twin from serving.
 
     Examples
     --------
@@ -61,60 +81,113 @@ class SubsetScorer:
         self,
         learner: Any,
         X: Any,
-        y: Any,
+        y: Any = None,
         *,
         folds: int = 10,
         seed: int = 1,
-        test: tuple[Any, Any] | None = None,
-        metric: Metric = "accuracy",
+        cv: Any = None,
+        groups: Any = None,
+        test: Any = None,
+        metric: MetricLike = "accuracy",
+        positive: Any = None,
+        costs: Any = None,
+        sample_weight: Any = None,
+        score_weight: Any = None,
         size_penalty: float = 0.0,
         engine: str = "auto",
         n_jobs: int | None = 1,
         client: Any = None,
     ) -> None:
-        require_choice("engine", engine, ("auto", "weka"))
-        require_share("size_penalty", size_penalty)
-        self._metric, self._size_penalty = metric_weights(metric), size_penalty
-        self._splits = Splits.of(X, y, folds, seed, test)
-        self._workers = Workers(choose_engine(learner, self._splits, twins=engine == "auto"), n_jobs, client)
-        self._first_tested = 0 if test is None else len(self._splits.pairs[0][0])
-        self.engine = self._workers.shared.name
-        self.feature_names = self._splits.features.names
+        if predicts_numbers(learner):
+            raise SettingError(f"The learner is {learner!r}. Give a classifier, such as wb.IBk(), or a Weka scheme.")
+        self.metric, self._size_penalty = as_metric(metric), require_share("size_penalty", size_penalty)
+        rows = Examples.of(X, y, sample_weight)
+        if rows.frame.empty:
+            raise DataError("Scoring needs at least one feature and one labelled row.")
+        if test is None:
+            grid = Grid(rows, rows, cut(rows.X, rows.y, cv, groups, folds, seed))
+        else:
+            grid = Grid.held_out(
+                rows, Examples.of(test) if isinstance(test, Dataset | Examples) else Examples.of(*test)
+            )
+        tested = np.concatenate([fold for _, fold in grid.folds])
+        order = np.argsort(tested, kind="stable")
+        self.scored_rows: Ints = tested[order]
+        self._columns = np.split(np.argsort(order), np.cumsum([len(fold) for _, fold in grid.folds])[:-1])
+        further = None if test is not None else row_weights(score_weight, len(rows))
+        weights = grid.test.weights if further is None else grid.test.weights * further
+        self._truth = Predictions(
+            list(grid.target.require_labels()), as_codes(grid.actual)[self.scored_rows], weights[self.scored_rows],
+            np.empty((0, len(tested)), dtype=np.int64), None, grid.target.named_positives(positive),
+            grid.target.cost_matrix(costs),
+        )  # fmt: skip
+        # A search asks for thousands of subsets, so a twin is always worth getting ready.
+        wanted = "accelerated" if engine == "auto" else engine
+        chosen = choose_engine(learner, grid, wanted, wants_distributions=self.metric.needs_distributions)
+        self._learner, self._workers = learner, Workers(chosen, n_jobs, client)
+        self.engine, self.notes, self.feature_names = chosen.name, list(chosen.notes), rows.schema.names
         self.failures: dict[tuple[str, ...], str] = {}
 
     def __call__(self, masks: ArrayLike) -> Floats:
         """One score for each row of `masks`, which are booleans, subsets by features."""
         subsets = self._checked(masks)
-        step = max(1, CELLS_PER_BATCH // len(self._splits.classes))
-        scores = np.empty(len(subsets))
-        for start in range(0, len(subsets), step):
-            scores[start : start + step] = self._score(subsets[start : start + step])
+        scores = np.full(len(subsets), np.nan)
+        for batch in self._batches(len(subsets)):
+            predicted, shares, worked = self._predict(subsets[batch])
+            if worked.any():
+                found = replace(self._truth, predicted=predicted[worked], distributions=_rows_of(shares, worked))
+                scores[batch[worked]] = self.metric.merit(found)
         return penalised(scores, subsets, self._size_penalty)
 
     def predict(self, masks: ArrayLike) -> Any:
         """Predicted labels, by subset and scored row; None where the learner gave no answer."""
-        return np.array([*self._splits.labels, None], dtype=object)[self._predict(self._checked(masks))[0]]
+        return np.array([*self._truth.labels, None], dtype=object)[self.predicted_codes(masks)]
 
-    def _score(self, masks: Bools) -> Floats:
-        predicted, failed = self._predict(masks)
-        # A class that training lacks has the code after the last, and "unclassified" the next: both are errors.
-        unclassified = self._splits.n_classes + 1
-        predicted[predicted < 0] = unclassified
-        confusions = confusion_matrix(self._splits.classes[self._first_tested :], predicted, unclassified + 1)
-        return np.where(failed, np.nan, mixed_score(confusions, self._metric))
+    def predicted_codes(self, masks: ArrayLike) -> Ints:
+        """As `predict`, but the labels' positions in Weka's order, with -1 for no answer."""
+        return self._predict(self._checked(masks))[0]
 
-    def _predict(self, masks: Bools) -> tuple[Ints, Bools]:
-        predicted = np.full((len(masks), len(self._splits.classes) - self._first_tested), -1)
-        failed = np.zeros(len(masks), dtype=bool)
+    def confusions(self, masks: ArrayLike) -> Floats:
+        """Weighted counts by subset, fold, actual and predicted class. A last column has the rows without an answer."""
+        truth, predicted = self._truth, self.predicted_codes(masks)
+        by_fold = [
+            confusion_matrix(truth.actual[rows], predicted[:, rows], len(truth.labels), truth.weights[rows])
+            for rows in self._columns
+        ]
+        return np.stack(by_fold, axis=1)
+
+    def predictions(self, masks: ArrayLike) -> Predictions:
+        """All that `metric` computes the subsets' scores from."""
+        predicted, shares, _ = self._predict(self._checked(masks))
+        return replace(self._truth, predicted=predicted, distributions=shares)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """A digest of the rows, folds, learner and metric. Scorers with the same one give the same scores."""
+        return fingerprint_of(self._learner, self._workers.shared.grid, self.metric, self._truth, self._size_penalty)
+
+    def _batches(self, count: int) -> Iterator[Ints]:
+        width = len(self._truth.labels) if self.metric.needs_distributions else 1
+        step = max(1, CELLS_PER_BATCH // (len(self.scored_rows) * width))
+        return (np.arange(start, min(start + step, count)) for start in range(0, count, step))
+
+    def _predict(self, masks: Bools) -> tuple[Ints, Floats | None, Bools]:
+        """Each subset's classes, its distributions if the metric needs them, and whether the learner worked."""
+        predicted, worked = np.full((len(masks), len(self.scored_rows)), -1), np.ones(len(masks), dtype=bool)
+        shares = np.zeros((*predicted.shape, len(self._truth.labels))) if self.metric.needs_distributions else None
         tasks = list(self._workers.shared.tasks(masks, self._workers.width))
-        for task, answer in zip(tasks, self._workers.map(_perform, tasks), strict=True):
-            if isinstance(answer, str):
-                failed[task.first] = True
-                self.failures[tuple(self.feature_names[at] for at in np.flatnonzero(task.masks[0]))] = answer
-            else:
-                rows = self._splits.pairs[task.split][1][task.rows] - self._first_tested
-                predicted[task.first : task.first + len(answer), rows] = answer
-        return predicted, failed
+        answers = self._workers.map(partial(_perform, with_distributions=shares is not None), tasks)
+        for task, parts in zip(tasks, answers, strict=True):
+            columns = self._columns[task.fold][task.rows]
+            for first, part in parts.items():
+                if isinstance(part, str):
+                    worked[first] = False
+                    self.failures[tuple(self.feature_names[at] for at in np.flatnonzero(masks[first]))] = part
+                    continue
+                predicted[first : first + len(part[0]), columns] = part[0]
+                if shares is not None:
+                    shares[first : first + len(part[0]), columns] = part[1]
+        return predicted, shares, worked
 
     def _checked(self, masks: ArrayLike) -> Bools:
         given, width = np.atleast_2d(masks), len(self.feature_names)
@@ -128,5 +201,21 @@ class SubsetScorer:
         return subsets
 
 
-def _perform(engine: Engine, task: Task) -> Ints | str:
-    return engine.predict(task)
+def _rows_of(shares: Floats | None, worked: Bools) -> Floats | None:
+    return None if shares is None else shares[worked]
+
+
+def _perform(engine: Engine, task: Task, *, with_distributions: bool) -> dict[int, Any]:
+    """By its first subset's position, each run of answers; or why the learner failed on that subset."""
+    masks = engine.masks_of(task)
+    try:
+        outcome = engine.run(task)
+    except (JavaError, MemoryError, SettingError):  # These are no subset's fault.
+        raise
+    except Exception as error:
+        if len(masks) == 1:
+            return {task.first: f"{type(error).__name__}: {error}"}
+        singles = (task._replace(masks=masks[at : at + 1], first=task.first + at) for at in range(len(masks)))
+        parts = (_perform(engine, single, with_distributions=with_distributions) for single in singles)
+        return {first: part for answer in parts for first, part in answer.items()}
+    return {task.first: (as_codes(outcome.predicted), outcome.distributions if with_distributions else None)}

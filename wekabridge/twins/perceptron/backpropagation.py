@@ -13,6 +13,7 @@ from wekabridge.data import Floats, Ints
 from wekabridge.twins.compiling import inlined, kernel
 from wekabridge.twins.lanes import aligned_zeros, filled, load, load_two_columns, store
 from wekabridge.twins.perceptron.logistic import logistic
+from wekabridge.workers import stop_if_cancelled
 
 WIDTH = 8
 LINE = 2 * WIDTH  # One input's weights into a block of units, then their last changes.
@@ -30,24 +31,28 @@ class Network(NamedTuple):
     is_real: Floats  # 0 for the units that only fill up a block.
 
 
-class Schedule(NamedTuple):
+class Lessons(NamedTuple):
+    """What the network is taught: a class and a learning rate for each training row, and how often."""
+
+    classes: Ints
+    rates: Floats
     epochs: int
-    learning_rate: float
     momentum: float
     decay: bool
 
 
-def train_and_predict(layers: list[Floats], schedule: Schedule, inputs: Floats, classes: Ints) -> Floats:
-    """Train on the first `len(classes)` rows of `inputs`, and give the output units' values for the rest.
+def train_and_predict(layers: list[Floats], lessons: Lessons, inputs: Floats) -> Floats:
+    """Train on the first rows of `inputs`, one for each lesson, and give the output units' values for the rest.
 
     Each of `layers` holds starting weights, inputs by units, with the biases as its first row.
     """
     network = _lay_out(layers)
-    predictions = np.empty((len(inputs) - len(classes), network.sizes[-1]))
-    total = schedule.epochs * len(classes) + len(predictions)
+    predictions = np.empty((len(inputs) - len(lessons.classes), network.sizes[-1]))
+    total = lessons.epochs * len(lessons.classes) + len(predictions)
     stride = max(1, UPDATES_PER_CALL // len(network.weights))
     for start in range(0, total, stride):
-        _run(network, schedule, inputs, classes, start, min(start + stride, total), predictions)
+        stop_if_cancelled()
+        _run(network, lessons, inputs, start, min(start + stride, total), predictions)
     return predictions
 
 
@@ -72,18 +77,10 @@ def _lay_out(layers: list[Floats]) -> Network:
 
 
 @kernel
-def _run(
-    net: Network,
-    schedule: Schedule,
-    inputs: Floats,
-    classes: Ints,
-    start: int,
-    stop: int,
-    predictions: Floats,
-) -> None:
+def _run(net: Network, lessons: Lessons, inputs: Floats, start: int, stop: int, predictions: Floats) -> None:
     """Take the steps from `start` to `stop`: one for each row of each epoch, then one for each prediction."""
-    last = len(net.sizes) - 1
-    training_steps = schedule.epochs * len(classes)
+    last, classes = len(net.sizes) - 1, lessons.classes
+    training_steps = lessons.epochs * len(classes)
     epoch, row = divmod(min(start, training_steps), len(classes))
     for step in range(start, stop):
         now = (step & 1) * len(net.errors)
@@ -92,12 +89,12 @@ def _run(
         for column in range(net.sizes[0]):
             net.outputs[np.uint64(now + WIDTH + column)] = inputs[np.uint64(row), np.uint64(column)]
         # The first prediction still has the last training row's update to apply.
-        momentum = schedule.momentum if step <= training_steps else 0.0
+        momentum = lessons.momentum if step <= training_steps else 0.0
         for layer in range(1, last + 1):
             _update_and_feed(net, layer, now, momentum)
 
         if step < training_steps:
-            rate = schedule.learning_rate / (epoch + 1) if schedule.decay else schedule.learning_rate
+            rate = lessons.rates[row] / (epoch + 1) if lessons.decay else lessons.rates[row]
             _blame_outputs(net, now, classes[row], rate)
             for layer in range(last - 1, 0, -1):
                 _blame_hidden(net, layer, now, rate)

@@ -1,61 +1,55 @@
-"""The twin of Weka's MultilayerPerceptron: its input coding, starting weights and predictions."""
+"""The network's input coding, starting weights and predictions."""
 
-from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
 
 from wekabridge.data import Bools, Floats, Ints
+from wekabridge.twins.base import Declined, Models, TwinSplit, Unmeasured
 from wekabridge.twins.java_random import JavaRandom
-from wekabridge.twins.perceptron.backpropagation import Schedule, train_and_predict
-from wekabridge.twins.split import EncodedSplit
+from wekabridge.twins.perceptron import Perceptron
+from wekabridge.twins.perceptron.backpropagation import Lessons, train_and_predict
 
 
-@dataclass(frozen=True)
-class PerceptronSettings:
-    hidden_layers: str  # As after Weka's -H: sizes and the letters a, i, o, t, with commas between.
-    schedule: Schedule
-    seed: int
+class NetworkTrainer:
+    """Trains a network on any subset of a split's features."""
 
-    def layer_sizes(self, inputs: int, classes: int) -> list[int]:
-        letters = {"a": (inputs + classes) // 2, "i": inputs, "o": classes, "t": inputs + classes}
-        names = [name.strip() for name in self.hidden_layers.split(",")]
-        hidden = [letters[name] if name in letters else int(name) for name in names]
-        return [inputs, *(size for size in hidden if size), classes]
-
-
-class PerceptronTwin:
-    """Predicts a split's test rows for any subset of its features."""
-
-    def __init__(self, split: EncodedSplit, settings: PerceptronSettings) -> None:
-        self.settings = settings
-        self.n_classes = split.n_classes
+    def __init__(self, split: TwinSplit, settings: Perceptron) -> None:
+        table, self.settings, self.n_classes = split.table, settings, split.table.n_classes
+        if not split.weights.any():
+            raise Declined
         order = JavaRandom(settings.seed).shuffled(len(split.train))
-        self.classes = split.classes[order]
+        rows, weights = split.train[order], split.weights[order]
+        rates = settings.learning_rate * weights
+        self.lessons = Lessons(table.classes[rows], rates, settings.epochs, settings.momentum, settings.decay)
         # Coding and scaling go column by column, so every subset can share them.
-        coded, self.feature_of_input = _indicators(np.vstack([split.train[order], split.test]), split.label_counts)
+        coded, self.feature_of_input = _indicators(np.vstack([table.values[rows], split.test]), table.label_counts)
         self.inputs = _scaled(coded, coded[: len(order)])
         # An input that is always 0 adds nothing to any sum. Declared labels that never occur make many.
         self.is_live = np.asarray(self.inputs.any(axis=0))
+        self.frequencies = np.ones(self.n_classes)
+        np.add.at(self.frequencies, table.classes[split.train], split.weights)
 
-    def predict(self, masks: Bools) -> Ints:
-        return np.array([self.probabilities(mask).argmax(axis=1) for mask in masks])
+    def train(self, masks: Bools) -> Models:
+        distributions = np.array([self._distributions(mask) for mask in masks])
+        return Unmeasured(lambda rows: distributions[:, rows], len(masks))
 
-    def probabilities(self, mask: Bools) -> Floats:
+    def _distributions(self, mask: Bools) -> Floats:
         chosen = np.flatnonzero(mask[self.feature_of_input])
         layers = self._starting_weights(self.settings.layer_sizes(len(chosen), self.n_classes))
         layers[0] = layers[0][np.append(True, self.is_live[chosen])]
-        inputs = self.inputs.take(chosen[self.is_live[chosen]], axis=1)
-        outputs = train_and_predict(layers, self.settings.schedule, inputs, self.classes)
+        outputs = train_and_predict(layers, self.lessons, self.inputs.take(chosen[self.is_live[chosen]], axis=1))
+        if np.isnan(outputs).any():  # Weka starts again at half the rate.
+            raise Declined
         # Where every output is 0, Weka answers with the smoothed class frequencies.
-        outputs[~outputs.any(axis=1)] = np.bincount(self.classes, minlength=self.n_classes) + 1
+        outputs[~outputs.any(axis=1)] = self.frequencies
         probabilities: Floats = outputs / outputs.cumsum(axis=1)[:, -1:]  # `sum` would add in another order.
         return probabilities
 
     def _starting_weights(self, sizes: list[int]) -> list[Floats]:
         """Draw the weights in the order in which Weka makes its units and then connects them."""
         random = JavaRandom(self.settings.seed)
-        random.shuffled(len(self.classes))
+        random.shuffled(len(self.lessons.classes))
         layers = [np.empty((inputs + 1, units)) for inputs, units in pairwise(sizes)]
         first, last = layers[0], layers[-1]
         parts = [last[0], first[0], *(layer.T for layer in layers[1:-1]), first[1:], last[1:]]
