@@ -204,7 +204,7 @@ def _tested_once(model: Any, grid: Grid, title: str, costs: Any, keep_model: boo
     if keep_model and scheme_of(model):
         from wekabridge.evaluation.engines.estimator import EstimatorEngine
 
-        chosen: Engine = EstimatorEngine(grid, "weka", (), as_estimator(model, regression=grid.target.labels is None))
+        chosen: Engine = EstimatorEngine(grid, "weka", as_estimator(model, regression=grid.target.labels is None))
     else:
         chosen = choose_engine(model, grid, engine)
     trial, fitted = try_and_keep(chosen, 0)

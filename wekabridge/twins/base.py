@@ -10,7 +10,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, ClassVar, NamedTuple, Protocol, Self, TypeVar
+from typing import Any, ClassVar, NamedTuple, Protocol, Self, TypeVar, runtime_checkable
 
 import numpy as np
 
@@ -104,6 +104,14 @@ class Trainer(Protocol):
 
     def train(self, masks: Bools) -> Models:
         """What Weka would learn from the table cut down to each mask's features. No mask is empty."""
+
+
+@runtime_checkable
+class Decider(Protocol):
+    """A trainer that can tell which class is likeliest for much less than it costs to give the distributions."""
+
+    def likeliest(self, masks: Bools) -> Ints:
+        """By subset and test row: the first class with the highest of `train(masks)`'s probabilities."""
 
 
 class Declined(Exception):

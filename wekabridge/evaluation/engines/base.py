@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -77,7 +77,8 @@ class Engine(ABC):
 
     grid: Grid
     name: str  # "accelerated", "weka" or "scikit-learn".
-    notes: tuple[str, ...]
+    notes: tuple[str, ...] = field(default=(), kw_only=True)
+    wants_distributions: bool = field(default=True, kw_only=True)  # If not, an outcome's may be empty.
 
     def tasks(self, masks: Bools, workers: int) -> Iterator[Task]:
         """The work on a batch of subsets, in pieces that keep so many workers busy."""

@@ -25,7 +25,7 @@ def choose_engine(learner: Any, grid: Grid, engine: str, *, wants_distributions:
     if scheme is None:
         from wekabridge.evaluation.engines.estimator import EstimatorEngine
 
-        return EstimatorEngine(grid, "scikit-learn", (), learner, wants_distributions)
+        return EstimatorEngine(grid, "scikit-learn", learner, wants_distributions=wants_distributions)
     if np.ptp(grid.train.weights) and not models.heeds_weights(scheme, "classifier"):
         raise SettingError(
             f"{short_name(scheme.split()[0])} would ignore the rows' weights. Leave the weights out, "
@@ -34,9 +34,9 @@ def choose_engine(learner: Any, grid: Grid, engine: str, *, wants_distributions:
     grid = _with_strings(scheme, grid)
     twin, notes = Choice(None) if engine == "weka" else _twin_for(scheme, grid, insist=engine == "accelerated")
     if twin is not None:
-        return TwinEngine(grid, "accelerated", notes, scheme, twin)
+        return TwinEngine(grid, "accelerated", scheme, twin, wants_distributions=wants_distributions)
     models.require_suitable(schemes.create(scheme, "classifier"), grid.train.instances(slice(0)))
-    return WekaEngine(grid, "weka", notes, scheme)
+    return WekaEngine(grid, "weka", scheme, notes=notes)
 
 
 def _with_strings(scheme: str, grid: Grid) -> Grid:

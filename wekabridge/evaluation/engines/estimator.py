@@ -23,7 +23,6 @@ from wekabridge.learners import Classifier, plain_scheme
 @dataclass(eq=False)
 class EstimatorEngine(Engine):
     estimator: Any
-    wants_distributions: bool = True
 
     def run(self, task: Task) -> Outcome:
         train, test = self.grid.train, self.grid.test

@@ -11,7 +11,7 @@ from wekabridge.data import Bools
 from wekabridge.evaluation.engines.base import Grid, Outcome, Task
 from wekabridge.evaluation.engines.weka import WekaEngine
 from wekabridge.twins import check
-from wekabridge.twins.base import Declined, Trainer, Twin, TwinSplit
+from wekabridge.twins.base import Decider, Declined, Trainer, Twin, TwinSplit
 
 CELLS_PER_TASK = 4_000_000  # Bounds the distributions that one task holds.
 
@@ -52,7 +52,11 @@ class TwinEngine(WekaEngine):
             return super().run(task)
         try:
             started = perf_counter()
-            models = self._trainer(task).train(self.masks_of(task))
+            trainer, masks = self._trainer(task), self.masks_of(task)
+            if not self.wants_distributions and isinstance(trainer, Decider):
+                predicted = trainer.likeliest(masks)[:, task.rows].astype(float)
+                return Outcome(predicted, np.empty((*predicted.shape, 0)), perf_counter() - started, 0.0)
+            models = trainer.train(masks)
             trained = perf_counter()
             distributions = models.distributions(task.rows)
         except Declined:
