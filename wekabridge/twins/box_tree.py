@@ -10,11 +10,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wekabridge.data import Floats, Ints
-from wekabridge.twins.compiling import inlined
-from wekabridge.twins.lanes import aligned, if_less, load
+from wekabridge.twins.compiling import inlined, kernel, subroutine
+from wekabridge.twins.lanes import aligned_zeros, filled, if_less, lane_sum, load, store
 
 WIDTH = 16
 AXIS_SAMPLE = 64  # The rows from which a group's longest axis is guessed.
+MEAN, AXIS, NEXT = range(3)  # The rows of the array in which it is worked out.
 
 
 class BoxTree(NamedTuple):
@@ -31,21 +32,21 @@ class BoxTree(NamedTuple):
     height: int
 
 
-def build_tree(rows: Floats, tags: Ints, scaled: NDArray[np.float32]) -> BoxTree:
+def build_tree(rows: Floats, tags: Ints, scaled: Floats) -> BoxTree:
     """`scaled` is `rows` with numbers in [0, 1]. It only guides the grouping, which affects speed alone."""
-    order = _grouped(scaled)
-    lows = highs = tiled(rows[order])
-    tiles, used, children = [lows], [lane_bits(len(rows))], [tiled(tags[order])]
-    nodes = np.arange(len(lows))
+    padded, order = np.zeros((len(rows), -(-rows.shape[1] // 4) * 4)), np.arange(len(rows))
+    np.fmax(scaled, -1, out=padded[:, : rows.shape[1]])  # Missing values group together.
+    _group(padded, order, np.empty(len(rows)), np.empty((3, padded.shape[1])))
+    used, children = [lane_bits(len(rows))], [tiled(tags[order])]
+    nodes = np.arange(len(used[0]))
     while len(nodes) > 1:
-        lows, highs = tiled(lows.min(axis=2)), tiled(highs.max(axis=2))
-        tiles.append(np.stack([lows, highs], axis=1).reshape(-1, *lows.shape[1:]))
         used.append(lane_bits(len(nodes)).repeat(2))
         children.append(tiled(nodes).repeat(2, axis=0))
-        nodes = sum(map(len, tiles[:-1])) + 2 * np.arange(len(lows))
-    return BoxTree(
-        aligned(np.concatenate(tiles)), _joined(used), _joined(children), len(tiles[0]), int(nodes[0]), len(tiles)
-    )
+        nodes = sum(map(len, used[:-1])) + np.arange(0, len(used[-1]), 2)
+    first_tiles = np.cumsum([0, *map(len, used)])
+    tiles = aligned_zeros(first_tiles[-1], rows.shape[1], WIDTH)
+    _fill_tiles(np.require(rows, requirements=["C", "W"]), order, tiles, first_tiles)
+    return BoxTree(tiles, _joined(used), _joined(children), len(used[0]), int(nodes[0]), len(used))
 
 
 @inlined
@@ -72,27 +73,105 @@ def _joined(levels: list[NDArray[Any]]) -> NDArray[Any]:
     return np.ascontiguousarray(np.concatenate(levels))
 
 
-def _grouped(scaled: NDArray[np.float32]) -> Ints:
-    """Order rows by halving: sort each group along its longest axis, with group sizes that are powers of two."""
-    count = len(scaled)
-    order = np.arange(count)
-    size = 1 << (count - 1).bit_length()
+@kernel
+def _fill_tiles(rows: Floats, order: Ints, tiles: Floats, first_tiles: Ints) -> None:
+    """Leaves take the rows, and each higher node its children's boxes. Spare lanes repeat the last in use."""
+    for leaf in range(first_tiles[1]):
+        for lane in range(WIDTH):
+            row = order[min(leaf * WIDTH + lane, len(order) - 1)]
+            for feature in range(rows.shape[1]):
+                tiles[leaf, feature, lane] = rows[row, feature]
+    for level in range(1, len(first_tiles) - 1):
+        to_highs = min(level - 1, 1)
+        for node in range(first_tiles[level], first_tiles[level + 1], 2):
+            for lane in range(WIDTH):
+                place = (node - first_tiles[level]) // 2 * WIDTH + lane
+                child = min(first_tiles[level - 1] + place * (1 + to_highs), first_tiles[level] - 1 - to_highs)
+                for feature in range(rows.shape[1]):
+                    low, high, any_missing = np.inf, -np.inf, False
+                    for inner in range(WIDTH):
+                        low, high = (
+                            min(low, tiles[child, feature, inner]),
+                            max(high, tiles[child + to_highs, feature, inner]),
+                        )
+                        any_missing |= np.isnan(tiles[child, feature, inner])
+                    tiles[node, feature, lane] = np.nan if any_missing else low
+                    tiles[node + 1, feature, lane] = np.nan if any_missing else high
+
+
+@kernel
+def _group(scaled: Floats, order: Ints, along: Floats, axes: Floats) -> None:
+    """Order rows by halving each group along its longest axis, with group sizes that are powers of two."""
+    size = WIDTH
+    while size < len(order):
+        size *= 2
     while size > WIDTH:
-        starts, taken = np.arange(0, count, size)[:, None], min(AXIS_SAMPLE, size // 2)
-        axes = _longest_axes(scaled[order[starts + np.arange(taken) * np.minimum(size, count - starts) // taken]])
-        group = np.arange(count) // size
-        along = np.einsum("rf,rf->r", scaled[order], axes[group])
-        order = order[np.argsort(group * (2.0 * np.ptp(along) + 1) + along)]
+        for start in range(0, len(order) - size // 2, size):
+            stop = min(start + size, len(order))
+            _find_longest_axis(scaled, order, start, stop, axes)
+            for place in range(start, stop):
+                along[place] = _projected(scaled, order[place], axes, AXIS)
+            _split_at(start + size // 2, along, order, start, stop - 1)
         size //= 2
-    return order
 
 
-def _longest_axes(samples: NDArray[np.float32]) -> NDArray[np.float32]:
-    """Roughly each group's first principal component: two steps of power iteration from its furthest row."""
-    centred = samples - samples.mean(axis=1, keepdims=True)
-    furthest = np.einsum("grf,grf->gr", centred, centred).argmax(axis=1)
-    axes = centred[np.arange(len(centred)), furthest]
+@subroutine
+def _find_longest_axis(scaled: Floats, order: Ints, start: int, stop: int, axes: Floats) -> None:
+    """Roughly a group's first principal component: steps of power iteration, from the row furthest from the mean."""
+    step, width = max(2, (stop - start) // AXIS_SAMPLE), scaled.shape[1]
+    count = len(range(start, stop, step))
+    for feature in range(width):
+        axes[MEAN, feature] = 0.0
+    for place in range(start, stop, step):
+        _add(axes, MEAN, scaled, order[place], 1.0 / count)
+    furthest, reach = start, -np.inf
+    for place in range(start, stop, step):
+        spread = _projected(scaled, order[place], scaled, order[place]) - 2 * _projected(
+            scaled, order[place], axes, MEAN
+        )
+        if spread > reach:
+            furthest, reach = place, spread
+    for feature in range(width):
+        axes[AXIS, feature] = scaled[order[furthest], feature] - axes[MEAN, feature]
     for _ in range(2):
-        axes = np.einsum("gr,grf->gf", np.einsum("grf,gf->gr", centred, axes), centred)
-        axes /= np.abs(axes).max(axis=1, keepdims=True) + np.finfo(np.float32).tiny
-    return np.asarray(axes, dtype=np.float32)
+        centre = _projected(axes, MEAN, axes, AXIS)
+        for feature in range(width):
+            axes[NEXT, feature] = 0.0
+        # These factors add up to 0, so the rows need no centring.
+        for place in range(start, stop, step):
+            _add(axes, NEXT, scaled, order[place], _projected(scaled, order[place], axes, AXIS) - centre)
+        for feature in range(width):
+            axes[AXIS, feature] = axes[NEXT, feature]
+
+
+@inlined
+def _projected(rows: Floats, row: int, axes: Floats, axis: int) -> float:
+    """A dot product. Both arrays have a multiple of 4 columns."""
+    width, sums = rows.shape[1], filled(0.0, 4)
+    for feature in range(0, width, 4):
+        sums += load(rows, row * width + feature, 4) * load(axes, axis * width + feature, 4)
+    return lane_sum(sums)
+
+
+@inlined
+def _add(axes: Floats, axis: int, rows: Floats, row: int, factor: float) -> None:
+    width = rows.shape[1]
+    for feature in range(0, width, 4):
+        total = load(axes, axis * width + feature, 4) + factor * load(rows, row * width + feature, 4)
+        store(axes, axis * width + feature, total)
+
+
+@subroutine
+def _split_at(middle: int, keys: Floats, order: Ints, first: int, last: int) -> None:
+    """Hoare's selection: no key before `middle` is greater than one from it on. `order` moves with the keys."""
+    while first < last:
+        pivot, left, right = keys[middle], first, last
+        while left <= right:
+            while keys[left] < pivot:
+                left += 1
+            while keys[right] > pivot:
+                right -= 1
+            if left <= right:
+                keys[left], keys[right], order[left], order[right] = keys[right], keys[left], order[right], order[left]
+                left, right = left + 1, right - 1
+        first, last = left if right < middle else first, right if middle < left else last

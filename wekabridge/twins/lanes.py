@@ -190,3 +190,16 @@ def first_lane(typing: Any, bits: Any) -> Any:
         return builder.cttz(values[0], ir.IntType(1)(True))
 
     return types.int64(types.int64), emit
+
+
+@intrinsic
+def lane_sum(typing: Any, lanes: Any) -> Any:
+    """`lane_sum(lanes)`: their total. It is in an order of its own, so no answer may depend on it."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        parts = [builder.extract_element(values[0], INT32(lane)) for lane in range(lanes.width)]
+        while len(parts) > 1:
+            parts = [builder.fadd(*parts[at : at + 2]) for at in range(0, len(parts), 2)]
+        return parts[0]
+
+    return types.float64(lanes), emit

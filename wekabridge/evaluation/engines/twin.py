@@ -7,6 +7,8 @@ from functools import cached_property
 from time import perf_counter
 from typing import Any
 
+import numpy as np
+
 from wekabridge.data import Bools
 from wekabridge.evaluation.engines.base import Grid, Outcome, Task
 from wekabridge.evaluation.engines.weka import WekaEngine

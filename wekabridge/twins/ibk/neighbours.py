@@ -61,4 +61,4 @@ def _ranges(values: Floats, is_numeric: Bools) -> tuple[Floats, Floats]:
 def _tree_of(table: TwinTable) -> BoxTree:
     low, high = _ranges(table.values, table.label_counts == 0)
     scaled = (table.values - low) / np.where(high > low, high - low, 1)
-    return build_tree(table.values, np.arange(len(scaled)), np.fmax(scaled, -1, dtype=np.float32))
+    return build_tree(table.values, np.arange(len(scaled)), scaled)

@@ -52,7 +52,7 @@ class ClassSearch:
     def __init__(self, rows: Rows, members: Ints, k: int) -> None:
         self.rows, self.members, self.k = rows, members.astype(np.int64), min(k, len(members))
         values = rows.values[members]
-        self.tree = build_tree(values, self.members, np.fmax(values, -1, dtype=np.float32))
+        self.tree = build_tree(values, self.members, values)
         self.tiles, self.levels = aligned(tiled(values)), np.ascontiguousarray(tiled(rows.screen.levels[members]))
         self.in_tree_order = self.tree.children[: self.tree.n_leaves].ravel()[: len(members)]
 
