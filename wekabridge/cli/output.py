@@ -54,10 +54,22 @@ def print_notes(notes: Iterable[object]) -> None:
         print(f"Note: {printable(str(note))}", file=sys.stderr)
 
 
-def print_class(data: Dataset) -> None:
-    """Say which column is predicted."""
-    names = data.frame.columns
-    print(f"Class: {data.target!r} (column {list(names).index(data.target) + 1} of {len(names)})", file=sys.stderr)
+def print_reading_notes(*tables: Dataset) -> None:
+    """Each table's notes, under its name if there are several."""
+    for data in tables:
+        print_notes(f"{data.relation}: {note}" if len(tables) > 1 else note for note in data.notes)
+
+
+def print_class(data: Dataset, *, named: bool = False) -> None:
+    """Say which column is predicted, and if `named`, in which table. A class that is in doubt is asked about."""
+    data.require_class()
+    names, table = list(data.frame.columns), f" of {data.relation}" if named else ""
+    print(f"Class{table}: {data.target!r} (column {names.index(data.target) + 1} of {len(names)})", file=sys.stderr)
+
+
+def records_of(table: pd.DataFrame) -> list[dict[Any, Any]]:
+    """A table's rows for JSON, with None where a cell is missing."""
+    return table.astype(object).where(table.notna(), None).to_dict("records")
 
 
 def print_json(result: object) -> None:

@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Any
 
-from typer import Option
-
-from wekabridge.cli.output import print_notes
+from wekabridge.cli.options import Task
+from wekabridge.cli.options import TaskOption as TaskOption
+from wekabridge.cli.output import print_reading_notes
 from wekabridge.errors import DataError, SettingError
 
 if TYPE_CHECKING:
@@ -17,17 +16,6 @@ if TYPE_CHECKING:
 
     from wekabridge.cli.reading import Reading
     from wekabridge.data import Dataset, Schema
-
-
-class Task(StrEnum):
-    classification = "classification"
-    regression = "regression"
-
-
-TaskOption = Annotated[
-    Task | None,
-    Option("--task", help="Whether a class of numbers is labels or quantities. Default: by its values."),
-]
 
 
 def read_train_and_test(
@@ -118,9 +106,3 @@ def with_task(data: Dataset, *, regression: bool) -> Dataset:
         else f"The class {name!r} holds numbers, taken as labels. --task regression makes them quantities."
     )
     return replace(data, frame=frame, notes=[*data.notes, note])
-
-
-def print_reading_notes(*tables: Dataset) -> None:
-    """Each table's notes, under its name if there are several."""
-    for data in tables:
-        print_notes(f"{data.relation}: {note}" if len(tables) > 1 else note for note in data.notes)

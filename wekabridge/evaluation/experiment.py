@@ -174,7 +174,7 @@ class Experiment:
             records[at] = record
             if progress:
                 progress(len(records), len(cells))
-        return ExperimentResult(pd.DataFrame([records[at] for at in range(len(cells))]), keys)
+        return ExperimentResult(pd.DataFrame([records[at] for at in range(len(cells))]), keys, self.positive)
 
     def _examples(self, data: Dataset) -> Examples:
         if column := self.groups or self.time:
