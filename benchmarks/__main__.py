@@ -4,7 +4,7 @@ import argparse
 import importlib
 import sys
 
-TOPICS = ("twins", "searches", "transfer", "csv_reading", "learners", "evaluation")
+TOPICS = ("cross_validation", "twins", "searches", "transfer", "csv_reading", "learners", "evaluation")
 
 
 def row(comparison):

@@ -9,9 +9,9 @@ def run(small: bool = False):
     data = wb.read(data_folder() / "nsl-kdd" / "KDDTrain+_20Percent.arff").take(range(rows))
 
     def cross_validate(threads):
-        return wb.cross_validate(wb.SMO(), data.X, data.y, folds=10, n_jobs=threads)
+        return wb.cross_validate(wb.SMO(), data.X, data.y, folds=10, n_jobs=threads, engine="weka")
 
-    wb.cross_validate(wb.SMO(), data.take(range(500)))  # Java compiles SMO before either side is timed.
+    wb.cross_validate(wb.SMO(), data.take(range(500)), engine="weka")  # Java compiles SMO before either side is timed.
     repeats = 1 if small else 3
     two_seconds, two = timed(lambda: cross_validate(2), repeats)
     one_seconds, one = timed(lambda: cross_validate(1), repeats)

@@ -29,6 +29,14 @@ def timed(function, repeats=3):
     return best, result
 
 
+def timed_briefly(function, seconds=1.5):
+    """As `timed`, with as many runs as fit in so many seconds: at least one, and at most ten."""
+    best, result = timed(function, 1)
+    if repeats := min(9, int(seconds / best)):
+        best = min(best, timed(function, repeats)[0])
+    return best, result
+
+
 def data_folder():
     if not os.environ.get("WEKABRIDGE_DATA"):
         sys.exit("Set WEKABRIDGE_DATA to the folder of real data sets (see docs/speed.md).")
