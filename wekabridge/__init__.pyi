@@ -23,6 +23,7 @@ from .evaluation import cross_validate as cross_validate
 from .evaluation import evaluate as evaluate
 from .evaluation import evaluate_fitted as evaluate_fitted
 from .evaluation import percentage_split as percentage_split
+from .evaluation import read_costs as read_costs
 from .evaluation import screen as screen
 from .io import read as read
 from .io import write as write

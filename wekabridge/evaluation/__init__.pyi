@@ -1,4 +1,5 @@
 from .comparison import ExperimentResult as ExperimentResult
+from .costs import read_costs as read_costs
 from .experiment import Experiment as Experiment
 from .findings import Finding as Finding
 from .findings import audit as audit

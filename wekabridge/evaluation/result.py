@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import importlib
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from html import escape
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -29,6 +31,15 @@ _DETECTION = (
     confusion.accuracy, confusion.detection_rate, confusion.false_alarm_rate, confusion.specificity,
     confusion.precision, confusion.false_discovery_rate, confusion.f1, confusion.mcc,
 )  # fmt: skip
+_HEADLINES = {
+    "percent_correct": "Correct, %", "kappa_statistic": "Kappa", "correlation_coefficient": "Correlation",
+    "mean_absolute_error": "Mean absolute error", "root_mean_squared_error": "Root mean squared error",
+    "average_cost": "Average cost",
+}  # fmt: skip
+_BY_CLASS = {
+    "true_positive_rate": "TP rate", "false_positive_rate": "FP rate", "ir_precision": "Precision",
+    "f_measure": "F-measure", "matthews_correlation": "MCC", "area_under_roc": "ROC area", "area_under_prc": "PRC area",
+}  # fmt: skip
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -172,6 +183,18 @@ class Result:
         position = self.target.position(label)
         return self.report.per_class["Area_under_ROC"][position]
 
+    def plot_roc(self, ax: Any = None) -> Any:
+        """Draw the ROC curves, on Matplotlib's axes `ax` or on new ones, and return the axes."""
+        return _plots().plot_roc(self, ax=ax)
+
+    def plot_precision_recall(self, ax: Any = None) -> Any:
+        """Draw the precision-recall curves, as `plot_roc` does."""
+        return _plots().plot_precision_recall(self, ax=ax)
+
+    def plot_confusion(self, ax: Any = None) -> Any:
+        """Draw the confusion matrix, as `plot_roc` does."""
+        return _plots().plot_confusion(self, ax=ax)
+
     def to_text(self, *, entropy: bool = False) -> str:
         """The Explorer's summary, accuracy by class and confusion matrix; `entropy` adds those figures."""
         return f"=== {self.title} ===\n{self.report.text_with_entropy if entropy else self.report.text}"
@@ -198,6 +221,15 @@ class Result:
     def __repr__(self) -> str:
         name, score = ("accuracy", self.accuracy) if self.target.labels is not None else next(self.figures.items())
         return f"<Result of {self.scheme}: {name} {score:.4f}>"
+
+    def _repr_html_(self) -> str:
+        shown = {name: label for name, label in _HEADLINES.items() if name in self.figures}
+        tables = [self.figures[list(shown)].rename(shown).to_frame("").T]
+        if self.target.labels is not None:
+            tables += [self.per_class[list(_BY_CLASS)].rename(columns=_BY_CLASS), self.confusion]
+        body = "".join(table.to_html(float_format="{:.4f}".format, na_rep="?", max_rows=60) for table in tables)
+        notes = "".join(f"<p>{escape(note)}</p>" for note in self.notes)
+        return f"<p><b>{escape(self.title)}</b> of <code>{escape(self.scheme)}</code></p>{body}{notes}"
 
     @cached_property
     def report(self) -> Report:
@@ -231,6 +263,11 @@ class Result:
         weighs = self._pooled("weights") > 0
         scores = self._pooled("distributions")[weighs, position]
         return Curve.of(positive[weighs], scores, self._pooled("weights")[weighs])
+
+
+def _plots() -> Any:
+    """The plots build on results, and need Matplotlib, so they are imported only when one is asked for."""
+    return importlib.import_module("wekabridge.report")
 
 
 def _plain(figures: Mapping[Any, float] | pd.Series[float]) -> dict[str, float | None]:
