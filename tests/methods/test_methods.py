@@ -112,7 +112,7 @@ def test_a_learner_that_always_fails_gives_its_cause():
         ({"preset": "fast"}, "preset"),
         ({"keep": ["nope"]}, "nope"),
         ({"search": 3}, "search object"),
-        ({"metric": "auc"}, "metric"),
+        ({"metric": "luck"}, "metric"),
     ],
 )
 def test_bad_settings_are_named(flows, settings, message):

@@ -41,13 +41,15 @@ def test_one_method_prints_scores_and_several_print_ranks(cli, flows, saved):
 def test_untidy_columns_are_handled_and_named(cli, flows, saved):
     frame = flows.frame.assign(verdict=flows.y.cat.codes, comment=[f"flow {row}" for row in range(400)])
     frame.loc[:2, "jitter"] = np.inf
-    done = cli("rank", saved(frame), "--target", "label", "--sample", 300, "--json")
+    done = cli("rank", saved(frame), "--target", "label", "--sample", 300, "--keep", "verdict", "--json")
     answer = json.loads(done.stdout)
     assert answer["features"][0] == "verdict"
     assert "comment" not in answer["features"]
     for expected in ("3 in 'jitter'", "'comment'", "'verdict'", "300 of the 400 rows"):
         assert expected in done.stderr
-    assert done.stderr.splitlines() == [f"Note: {note}" for note in answer["notes"]]
+    assert [line for line in done.stderr.splitlines() if line.startswith("Note")] == [
+        f"Note: {note}" for note in answer["notes"]
+    ]
 
 
 def test_a_class_of_numbers(cli, flows, saved):

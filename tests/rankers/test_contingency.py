@@ -12,7 +12,7 @@ from sklearn.datasets import load_breast_cancer
 from sklearn.metrics import mutual_info_score
 
 from wekabridge.selection.aggregation import borda
-from wekabridge.selection.rankers import Contingency, chi_square, contingency, rank, rank_several
+from wekabridge.selection.rankers import Contingency, chi_square, contingency, correlation_filter, rank, rank_several
 
 OURS = ["fcbf", "mrmr", "mutual-information", "chi-square"]
 
@@ -145,20 +145,19 @@ def test_rows_without_a_class_are_left_out_and_counted():
 
 
 def test_columns_with_very_many_labels_need_no_table_of_all_pairs():
-    hosts = np.arange(100_000)
+    hosts = np.arange(200_000) // 20
     X = pd.DataFrame({"source": hosts, "destination": hosts // 2}).astype("category")
-    table = Contingency(X, hosts % 2).mrmr()
-    assert table.redundancy.tolist() == pytest.approx([0, math.log2(50_000)])
+    assert Contingency(X, hosts % 2).mrmr().redundancy.tolist() == pytest.approx([0, math.log2(5_000)])
 
 
 def test_cut_points_of_a_large_table_come_from_a_sample_but_all_rows_are_counted(monkeypatch):
     monkeypatch.setattr(contingency, "CUT_POINT_ROWS", 100)
     y = np.arange(1000) % 2
-    ranking = rank(y[:, None] * 5.0, y, "chi-square")
+    ranking = rank(y[:, None] * 5.0, y, "chi-square", keep=["x0"])
     assert ranking["x0"] == 1000
     assert ranking.attrs["notes"] == ["Cut points were learned from a stratified sample of 100 of the 1,000 rows."]
-    assert rank(y[:, None] * 5.0, y, "chi-square", sample=None).attrs["notes"] == []
-    assert rank(y[:, None] * 5.0, y, "chi-square", sample=50)["x0"] == 50
+    assert rank(y[:, None] * 5.0, y, "chi-square", keep=["x0"], sample=None).attrs["notes"] == []
+    assert rank(y[:, None] * 5.0, y, "chi-square", keep=["x0"], sample=50)["x0"] == 50
 
 
 def test_borda_ties_go_to_column_order():
@@ -166,3 +165,11 @@ def test_borda_ties_go_to_column_order():
     rankings = rank_several(X, list("aaaabbbc"), ["chi-square", "fcbf"])
     assert [ranking.index[0] for ranking in rankings.values()] == ["wide", "narrow"]
     assert list(borda(rankings).items()) == [("narrow", 1), ("wide", 1)]
+
+
+def test_in_the_correlation_filter_too_a_weight_is_that_many_copies():
+    rng = np.random.default_rng(0)
+    y, weights = rng.integers(3, size=90), rng.integers(0, 4, 90)
+    X = pd.DataFrame({"size": y + rng.normal(size=90), "kind": pd.Categorical((y + rng.integers(2, size=90)) % 4)})
+    copies = correlation_filter(X.loc[X.index.repeat(weights)], y.repeat(weights), redundancy=0.2)
+    pd.testing.assert_frame_equal(correlation_filter(X, y, redundancy=0.2, weights=weights), copies)

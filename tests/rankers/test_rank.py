@@ -5,6 +5,7 @@ import subprocess
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.feature_selection import f_classif, mutual_info_classif
 
 import wekabridge as wb
 from wekabridge.bridge.jvm import java_executable, java_options, weka_jar
@@ -56,7 +57,7 @@ def test_the_faster_routes_give_wekas_numbers(untidy, method, unlabelled):
 @pytest.mark.parametrize(("limit", "value"), [("SHORT_ROWS", 0), ("BATCH_FEATURES", 4)])
 def test_batches_of_features_change_no_score(untidy, method, limit, value, monkeypatch):
     together = rank(*untidy, method)
-    monkeypatch.setattr(f"wekabridge.selection.rankers.problem.{limit}", value)
+    monkeypatch.setattr(f"wekabridge.selection.rankers.counting.{limit}", value)
     pd.testing.assert_series_equal(rank(*untidy, method), together, check_exact=True)
 
 
@@ -109,7 +110,7 @@ def test_a_ranking_is_best_first_with_ties_in_column_order(untidy, method):
 @pytest.mark.parametrize("method", ["info-gain", "gain-ratio", "mutual-information"])
 def test_very_small_numbers_rank_like_any_others(method):
     X, y = np.arange(120.0)[:, None], np.arange(120) // 30
-    assert rank(X * 1e-9, y, method)["x0"] == pytest.approx(rank(X, y, method)["x0"])
+    assert rank(X * 1e-9, y, method)["x0"] == pytest.approx(rank(X, y, method, keep=["x0"])["x0"])
 
 
 def test_weights_that_weka_would_refuse_are_not_ignored(untidy):
@@ -120,7 +121,7 @@ def test_weights_that_weka_would_refuse_are_not_ignored(untidy):
 def test_relieff_samples_a_large_table_and_says_so(untidy, monkeypatch):
     monkeypatch.setattr(evaluators, "RELIEFF_ROWS", 100)
     sampled = rank(*untidy, "relieff")
-    assert sampled.attrs["notes"] == ["relieff used a stratified sample of 100 of the 240 rows."]
+    assert sampled.attrs["notes"] == ["ReliefF used a stratified sample of 100 of the 240 rows."]
     pd.testing.assert_series_equal(sampled, rank(*untidy, "relieff", sample=100, n_jobs=2), check_exact=True)
     assert not sampled.equals(rank(*untidy, "relieff", random_state=1))
     assert rank(*untidy, "relieff", sample=None).attrs["notes"] == []
@@ -131,11 +132,11 @@ def test_whole_numbers_are_labels_and_measurements_are_not(untidy):
     codes = y.astype("category").cat.codes
     for same in (codes, codes * 10.0, codes.to_numpy(), list(codes)):
         pd.testing.assert_series_equal(rank(X, same, "relieff"), rank(X, y, "relieff"))
-    ranking = rank(X, X.rate.fillna(0) * 2, "correlation")
+    ranking = rank(X, X.rate.fillna(0) * 2, "correlation", keep=["rate"])
     assert ranking.index[0] == "rate"
     assert "quantity" in ranking.attrs["notes"][0]
     with pytest.raises(wb.DataError, match="need labels"):
-        rank(X, X.rate * 2, "mrmr")
+        rank(X, X.rate * 2, "mrmr", keep=["rate"])
 
 
 def test_a_feature_may_be_named_like_the_class(untidy):
@@ -146,15 +147,14 @@ def test_a_feature_may_be_named_like_the_class(untidy):
 @pytest.mark.parametrize("method", ["info-gain", "fcbf"])
 def test_dates_are_ranked_as_numbers(method):
     X = pd.DataFrame({"day": pd.date_range("2020-01-01", periods=40)})
-    assert rank(X, np.arange(40) < 20, method)["day"] == pytest.approx(1)
+    assert rank(X, np.arange(40) < 20, method, keep=["day"])["day"] == pytest.approx(1)
 
 
 @pytest.mark.parametrize("method", ["relieff", "info-gain", "correlation", "fcbf"])
 @pytest.mark.parametrize(
     ("spoil", "message"),
     [
-        (lambda X, y: (X.assign(noise=np.inf), y), "'noise' holds infinity"),
-        (lambda X, y: (X.assign(text=X.noise.astype("string")), y), "string column 'text'"),
+        (lambda X, y: (X.assign(text=X.protocol.astype("string")), y), "string column 'text'"),
         (lambda X, y: (X, y[:5]), "240 rows but y has 5"),
         (lambda X, y: (X, y.where(y == "dos")), "fewer than two"),
         (lambda X, y: (X, pd.date_range("2020-01-01", periods=240).to_series()), "240 different labels"),
@@ -173,7 +173,7 @@ def test_unfit_data_is_named(untidy, method, spoil, message):
         ({"method": "ChiSquaredAttributeEval"}, "chiSquaredAttributeEval"),
         ({"method": "CfsSubsetEval"}, "scores subsets"),
         ({"method": "PrincipalComponents"}, "new columns"),
-        ({"method": "fcbf -K 2"}, "takes no options"),
+        ({"method": "fcbf -K 2"}, "has '-K' after its name"),
         ({"method": "relieff -K 0"}, "neighbours"),
         ({"method": "relieff", "bins": 5}, "bins applies only"),
         ({"method": "mrmr", "bins": 1}, "bins is 1"),
@@ -184,3 +184,32 @@ def test_unfit_data_is_named(untidy, method, spoil, message):
 def test_bad_settings_are_named(untidy, settings, message):
     with pytest.raises(wb.SettingError, match=message):
         rank(*untidy, **settings)
+
+
+@pytest.mark.parametrize("method", ["relieff", "fcbf"])
+def test_infinite_cells_are_missing_and_counted(untidy, method):
+    X, y = untidy
+    ranking = rank(X.assign(rate=X.rate.fillna(np.inf)), y, method)
+    pd.testing.assert_series_equal(ranking, rank(X, y, method))
+    assert f"{X.rate.isna().sum()} in 'rate'" in ranking.attrs["notes"][0]
+
+
+def test_a_score_function_gives_its_own_numbers(samples):
+    data = wb.read(samples / "breast-cancer.arff")
+    np.testing.assert_allclose(rank(data, f_classif)[data.X.columns], f_classif(data.X, data.y)[0])
+    few = data.X.iloc[:, :3]
+    seeded = rank(few, data.y, mutual_info_classif, random_state=4)
+    np.testing.assert_allclose(seeded[few.columns], mutual_info_classif(few, data.y, random_state=4))
+    assert seeded.name == "mutual_info_classif"
+
+
+@pytest.mark.filterwarnings("ignore:Features .* are constant", "ignore:invalid value")
+def test_a_score_function_takes_labels_in_any_order_and_gaps(untidy):
+    X, y = untidy
+    ranking = rank(X, y, f_classif)
+    assert set(ranking.index[:3]) == {"rate", "count", "protocol"}
+    assert list(ranking.index[-2:]) == ["flat", "empty"]
+    reordered = X.assign(protocol=X.protocol.cat.reorder_categories(["tcp", "icmp", "udp"]))
+    pd.testing.assert_series_equal(rank(reordered, y, f_classif), ranking)
+    with pytest.raises(wb.SettingError, match="one score a column"):
+        rank(X, y, lambda X, y: 1.0)

@@ -80,7 +80,7 @@ def _hand_to_matlab(selector: Method, rows: Split, folder: Folder) -> list[str]:
         return [f"There are no .mat files, since a table has more than {MATLAB_CELLS:,} cells."]
     write(rows.train, folder.place("matlab/train.mat"))
     write(rows.test, folder.place("matlab/test.mat"))
-    scripts = importlib.resources.files(__package__) / "matlab"
+    scripts = importlib.resources.files("wekabridge.selection.methods") / "matlab"
     if isinstance(selector, GOAKNN) and selector.learner is None:
         text = (scripts / "goa_knn.m").read_text(encoding="utf-8")
         folder.write_text("matlab/goa_knn.m", text.replace("k = 3;", f"k = {selector.k:d};"))

@@ -76,11 +76,12 @@ def component(text: str, kind: Kind, *, imports: bool = True) -> Any:
     """
     require_choice("kind", kind, REGISTRIES)
     name, rest = [*text.split(maxsplit=1), "", ""][:2]
-    maker = _imported(name) if imports and ":" in name else REGISTRIES[kind].named(name)
+    maker: Any = _imported(name) if imports and ":" in name else REGISTRIES[kind].named(name)
     settings = _settings(rest, text)
-    for key in settings.keys() & {"search", "ranker"} if kind == "method" else ():
-        if isinstance(settings[key], str) and (key == "search" or ":" in settings[key]):
-            settings[key] = component(settings[key], key, imports=imports)
+    if kind == "method" and isinstance(search := settings.get("search"), str):
+        settings["search"] = component(search, "search", imports=imports)
+    if kind == "method" and isinstance(ranker := settings.get("ranker"), str) and ":" in ranker:
+        settings["ranker"] = component(ranker, "ranker", imports=imports)
     if inspect.isfunction(maker) and kind == "ranker":
         return partial(maker, **settings) if settings else maker
     try:

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
-from wekabridge.cli.options import DataFiles, Drop, Engine, EngineOption, Jobs, Json, Seed, Target
-from wekabridge.cli.output import print_json, print_notes, print_table
+from wekabridge.cli.options import DataFiles, Drop, Engine, EngineOption, Jobs, Json, Keep, Seed, Target
+from wekabridge.cli.output import print_class, print_json, print_notes, print_table
 from wekabridge.cli.reading import Reading, with_reading_options
 from wekabridge.cli.tables import TaskOption, read_train_and_test
 from wekabridge.errors import SettingError
@@ -15,19 +15,15 @@ from wekabridge.errors import SettingError
 if TYPE_CHECKING:
     import pandas as pd
 
-    from wekabridge.selection.rankers.contingency import Sample
-
-FOR_LABELS = ("relieff", "fcbf", "mrmr")
-FOR_QUANTITIES = ("relieff",)
+    from wekabridge.selection.rankers.base import Sample
 
 Methods = Annotated[
     list[str] | None,
     Option(
         "--method",
         metavar="NAME",
-        help="relieff, info-gain, gain-ratio, symmetrical-uncertainty, correlation, fcbf, mrmr, "
-        "mutual-information, chi-square, or a Weka evaluator's scheme. Repeat it for several. "
-        f"Default: {', '.join(FOR_LABELS)}; for regression, {', '.join(FOR_QUANTITIES)}.",
+        help="A ranker such as info-gain, a Weka evaluator's scheme, or module:Name for a score function. "
+        "Repeat it for several. Default: relieff, fcbf and mrmr; for regression, relieff.",
     ),
 ]
 Top = Annotated[int | None, Option("--top", metavar="N", min=1, help="Show only the best N features.")]
@@ -51,6 +47,7 @@ def rank(
     target: Target = None,
     task: TaskOption = None,
     drop: Drop = None,
+    keep: Keep = None,
     top: Top = None,
     bins: Bins = None,
     sample: SampleRows = "auto",
@@ -62,31 +59,28 @@ def rank(
     reading: Reading,
 ) -> None:
     """Rank features, and combine several rankings by Borda's count."""
-    from wekabridge.evaluation import audit
-    from wekabridge.selection.aggregation import borda_table
-    from wekabridge.selection.rankers import rank_several
+    from wekabridge.selection import borda_table, component, rank_several
 
     rows = _sample_size(sample)
+    rankers = {text: component(text, "ranker") if ":" in text.partition(" ")[0] else text for text in method or ()}
     data, _ = read_train_and_test(files, None, target, task, reading, drop or ())
-    regression = data.y.dtype.kind in "iuf"
+    print_class(data)
     unfit = [a.name for a in data.schema if a.kind in ("string", "relational") and a.name != data.target]
     notes = [f"Column {name!r} holds neither numbers nor labels, and is left out." for name in unfit]
-    notes += map(str, audit(data))
-    print_notes(notes)
     rankings = rank_several(
-        data.X.drop(columns=unfit),
-        data.y,
-        method or (FOR_QUANTITIES if regression else FOR_LABELS),
+        data.without(unfit),
+        methods=rankers or None,
+        keep=keep or (),
         engine=engine.value,
         n_jobs=jobs,
         random_state=seed,
         sample=rows,
         bins=bins,
-        weights=data.weights,
-        regression=regression,
+        regression=data.y.dtype.kind in "iuf",
     )
-    own_notes = list(dict.fromkeys(note for ranking in rankings.values() for note in ranking.attrs["notes"]))
-    print_notes(own_notes)
+    said = (note for ranking in rankings.values() for key in ("findings", "notes") for note in ranking.attrs[key])
+    notes += dict.fromkeys(map(str, said))
+    print_notes(notes)
 
     combined = borda_table(rankings).iloc[:top]
     if as_json:
@@ -96,7 +90,7 @@ def rank(
                 "features": list(combined.index),
                 "borda": combined["borda"].to_dict(),
                 "scores": {name: ranking.iloc[:top].to_dict() for name, ranking in rankings.items()},
-                "notes": [*data.notes, *notes, *own_notes],
+                "notes": [*data.notes, *notes],
             }
         )
     elif len(rankings) == 1:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
+from importlib import resources
 from numbers import Integral
 from pathlib import Path
 from typing import Any, Literal, Self
@@ -14,44 +15,28 @@ import pandas as pd
 from sklearn.base import clone
 from sklearn.utils import check_random_state
 
-from wekabridge.checks import require_choice, require_count
-from wekabridge.data import Dataset
-from wekabridge.errors import DataError
-from wekabridge.learners import WekaClassifier, inputs
+from wekabridge.checks import refusal, require_choice, require_count
+from wekabridge.data import Dataset, as_frame, matched_labels
+from wekabridge.errors import DataError, SettingError
+from wekabridge.evaluation.examples import Examples
+from wekabridge.learners import IBk, WekaClassifier, inputs
 from wekabridge.learners.selector import Selector
 from wekabridge.preprocessing import ColumnStep, Touched, repeated_rows
+from wekabridge.preprocessing.infinity import finite_frame
 from wekabridge.selection.methods.presets import budget_for
+from wekabridge.selection.methods.task import SelectionTask
+from wekabridge.selection.rankers import RankingTask
+from wekabridge.selection.rankers.ranking import RankersLike, named_rankers
 
 DROP_DUPLICATES = "Duplicates"  # Stands among a method's steps, though no transformer can drop rows.
 
 
-@dataclass(frozen=True)
-class SelectionTask:
-    """One call of `fit`, with its rows preprocessed."""
-
-    X: pd.DataFrame
-    y: pd.Series[Any]
-    weights: Any
-    groups: Any
-    before_class: frozenset[str]
-    seed: int
-    validation: tuple[pd.DataFrame, Any] | None
-    client: Any
-    checkpoint: Path | str | None
-    progress: Callable[[int, int], None] | None
-
-    def with_features(self, names: Collection[str]) -> SelectionTask:
-        return replace(self, X=self.X.loc[:, self.X.columns.isin(list(names))])
-
-    def dataset(self, rows: Any) -> Dataset:
-        frame = self.X.iloc[rows].copy(deep=False)
-        frame.insert(int(frame.columns.isin(self.before_class).sum()), str(self.y.name), self.y.array[rows])
-        return Dataset(frame, str(self.y.name), np.empty(0) if self.weights is None else self.weights[rows])
-
-
 @dataclass(kw_only=True, eq=False, repr=False)
 class Method(Selector, ABC):
-    """A feature-selection method, with the preprocessing and the learner that it was designed for.
+    """The base class of feature-selection methods, each with the preprocessing and learner that it was designed for.
+
+    A new method needs only `_select`. It may also define `_default_learner` and `_steps`; its own parameters are
+    the fields of a ``@dataclass(kw_only=True, eq=False, repr=False)``.
 
     Parameters
     ----------
@@ -59,11 +44,13 @@ class Method(Selector, ABC):
         A classifier or a Weka scheme, in place of the method's own.
     preset
         "paper" is the published setting. "quick" bounds a search to about a minute on two cores, with a
-        stratified sample and fewer evaluations; `notes_` says what it cut.
+        sample of the rows and fewer evaluations; `notes_` says what it cut.
     random_state
         The same number gives the same subset, whatever `engine` and `n_jobs` are.
-    engine, n_jobs
-        As for `SubsetScorer`.
+    engine
+        "weka" turns the accelerated twins off.
+    n_jobs
+        The number of threads; -1 is one for each core.
 
     Attributes
     ----------
@@ -76,11 +63,21 @@ class Method(Selector, ABC):
     learner_ : classifier
         The unfitted learner, to train on ``preprocess(X)[selected_]``.
     preprocessing_, touched_
-        The fitted steps, and the rows and cells that each changed.
+        The fitted steps, and the rows and cells that each of ours changed.
     training_rows_ : array
         The positions of the rows that were used: those with a label, less any duplicates that were dropped.
+    budget_ : Budget
+        The preset's caps for this learner.
     notes_ : list of str
         Whatever was sampled, cut short or fell back.
+
+    Examples
+    --------
+    >>> class Varied(Method):
+    ...     def _select(self, task):
+    ...         return task.X.columns[task.X.nunique() > 2]
+    >>> Varied().fit([[0, 5], [0, 6], [1, 7]], list("aab")).selected_
+    ['x1']
     """
 
     learner: Any = None
@@ -90,13 +87,19 @@ class Method(Selector, ABC):
     n_jobs: int | None = None
 
     @abstractmethod
-    def _default_learner(self) -> Any: ...
+    def _select(self, task: SelectionTask) -> Collection[str]:
+        """The names of the features to keep. It may add to `stages_` and `notes_`."""
 
-    @abstractmethod
-    def _steps(self) -> list[ColumnStep | str]: ...
+    def _default_learner(self) -> Any:
+        return IBk(k=3)
 
-    @abstractmethod
-    def _select(self, task: SelectionTask) -> Collection[str]: ...
+    def _steps(self) -> list[Any]:
+        """New transformers, ours or any that keep the columns' names, and perhaps DROP_DUPLICATES among them."""
+        return []
+
+    def matlab_scripts(self) -> dict[str, str]:
+        """By file name, scripts that train this method's learner in MATLAB, if its paper used that."""
+        return {}
 
     def fit(
         self,
@@ -105,81 +108,140 @@ class Method(Selector, ABC):
         *,
         groups: Any = None,
         sample_weight: Any = None,
-        validation: tuple[Any, Any] | None = None,
+        validation: Dataset | tuple[Any, Any] | None = None,
         client: Any = None,
         checkpoint: Path | str | None = None,
         progress: Callable[[int, int], None] | None = None,
     ) -> Self:
-        """Select features from these rows.
+        """Select features from these rows. A frame's infinite cells are missing.
 
-        A search scores subsets on `validation`, ``(X, y)``, if given, and else by cross-validation; on a
-        Dask `client` if given. `checkpoint` and `progress` are as for `search.run_search`.
+        Parameters
+        ----------
+        X, y
+            Features and class labels, or a Dataset alone, whose class keeps its place and whose weights count.
+        groups
+            Each row's group, or its time, for `cv`. Without `cv`, a search's folds keep groups whole.
+        sample_weight
+            Each row's weight, in training and in scoring.
+        validation
+            A Dataset or ``(X, y)`` on which a search scores its subsets, in place of cross-validation.
+        client
+            A Dask client on which it scores them.
+        checkpoint, progress
+            As for `search.run_search`.
         """
         self.__dict__.pop("support_", None)  # A fit that fails leaves the selector unfitted.
         require_choice("engine", self.engine, ("auto", "weka"))
-        before_class: frozenset[str] = frozenset()
-        if data := X if isinstance(X, Dataset) else None:
-            before_class = frozenset(data.frame.columns[: list(data.frame.columns).index(data.target)])
-            X, y, sample_weight = data.X, data.y, data.weights if sample_weight is None else sample_weight
-        features = inputs.fit_features(self, X)
-        before_class = before_class if data else frozenset(features.columns)
-        weights = inputs.row_weights(sample_weight, len(features))
-        labels = inputs.class_labels(y, features)
-        if labels.nunique() < 2:
-            raise DataError(f"There is only one class, {str(labels.dropna().iloc[0])!r}. Selection needs two or more.")
-        self.learner_ = self._learner()
-        self.budget_ = budget_for(self.learner_, self.preset)
         self.notes_: list[str] = []
         self.stages_: dict[str, list[str]] = {}
         self.rankings_: dict[str, pd.Series[Any]] = {}
-        prepared = self._fit_preprocessing(features, labels)
+        task = self._prepared(self._task(X, y, groups, sample_weight))
+        self.learner_ = self._learner()
+        self.budget_ = budget_for(self.learner_, self.preset)
         if validation is not None:
-            validation = (self.preprocess(validation[0]), validation[1])
-        rows = self.training_rows_
-        task = SelectionTask(
-            prepared, labels.iloc[rows], None if weights is None or (weights == 1).all() else weights[rows],
-            None if groups is None else np.asarray(groups)[rows], before_class, self._seed(), validation, client,
-            checkpoint, progress,
-        )  # fmt: skip
-        chosen = self._select(task)
+            rows, labels = (validation.X, validation.y) if isinstance(validation, Dataset) else validation
+            known = task.y.cat.remove_unused_categories().cat.categories
+            validation = (self.preprocess(rows), matched_labels(pd.Series(labels), known))
+        chosen = self._select(
+            replace(task, validation=validation, client=client, checkpoint=checkpoint, progress=progress)
+        )
         self.notes_ += dict.fromkeys(note for each in self.rankings_.values() for note in each.attrs.get("notes", ()))
-        self.selected_ = [name for name in features.columns if name in chosen]
-        self.support_ = features.columns.isin(self.selected_)
+        names = pd.Index(self._input_names)
+        if not len(chosen) or not pd.Index(chosen).isin(names).all():
+            raise refusal(f"The subset of {type(self).__name__}", list(chosen), "one or more of the features' names")
+        self.support_ = names.isin(list(chosen))
+        self.selected_ = list(names[self.support_])
         return self
 
     def preprocess(self, X: Any) -> pd.DataFrame:
         """All the features of these rows as the method's learner sees them. `transform` leaves values as they are."""
-        features = inputs.known_features(self, X.X if isinstance(X, Dataset) else X)
+        features, _ = finite_frame(inputs.matched_features(self, X))
         for step in self.preprocessing_:
-            features = step.transform(features)
+            features = _with_names(step, step.transform(features), features)
         return features
 
-    def _fit_preprocessing(self, features: pd.DataFrame, labels: pd.Series[Any]) -> pd.DataFrame:
-        rows = np.flatnonzero(labels.notna())
-        if len(rows) < len(labels):
-            features = features.iloc[rows]
-        self.preprocessing_: list[ColumnStep] = []
+    def _rank(self, task: SelectionTask, rankers: RankersLike, **options: Any) -> dict[str, pd.Series[Any]]:
+        """Rank the task's features, and add that to `rankings_`."""
+        weighted = RankingTask(task.examples, self.engine, self.n_jobs, task.seed, **options)
+        for name, ranker in named_rankers(rankers).items():
+            ranking = weighted
+            if task.examples.is_weighted and not ranker.takes_weights():
+                counted = task.examples.take(np.flatnonzero(task.examples.weights))
+                note = f"{name} takes no weights, so it counted every row of some weight alike."
+                ranking = replace(weighted, examples=replace(counted, weights=np.ones(len(counted))), notes=[note])
+            self.rankings_[name] = ranking.ranking(ranker, name)
+        return self.rankings_
+
+    def _task(self, X: Any, y: Any, groups: Any, sample_weight: Any) -> SelectionTask:
+        """The labelled rows, checked."""
+        inputs.refuse_numeric_class(X)
+        y, sample_weight = inputs.target_and_weights(X, y, sample_weight)
+        given = X.X if isinstance(X, Dataset) else X
+        if isinstance(given, pd.DataFrame):
+            given, self.notes_ = finite_frame(given)
+        features = inputs.fit_features(self, given)
+        labels = inputs.class_labels(y, features)
+        if labels.nunique() < 2:
+            raise DataError(f"There is only one class, {str(labels.dropna().iloc[0])!r}. Selection needs two or more.")
+        if groups is not None and np.shape(groups) != labels.shape:
+            raise DataError(f"groups has shape {np.shape(groups)}. Give one for each of the {len(labels):,} rows.")
+        weights = inputs.row_weights(1.0 if sample_weight is None else sample_weight, len(labels))
+        assert weights is not None
+        position = list(X.frame.columns).index(X.target) if isinstance(X, Dataset) else None
+        task = SelectionTask(
+            Examples(features, labels, weights, position),
+            np.arange(len(labels)),
+            self._seed(),
+            None if groups is None else pd.Series(groups),
+        )
+        return task.take(np.flatnonzero(labels.notna()))
+
+    def _prepared(self, task: SelectionTask) -> SelectionTask:
+        self.preprocessing_: list[Any] = []
         self.touched_: dict[str, Touched] = {}
         for step in self._steps():
-            if isinstance(step, ColumnStep):
-                features = step.fit_transform(features)
-                self.preprocessing_.append(step)
-                self.touched_[type(step).__name__] = step.touched_
-            else:
-                repeated = repeated_rows(features.assign(**{str(labels.name): labels.array[rows]}))
+            if step == DROP_DUPLICATES:
+                repeated = repeated_rows(pd.concat([task.X, task.y], axis="columns"))
                 count = int(repeated.sum())
-                self.touched_[step] = Touched(count, count * features.shape[1], len(rows))
-                features, rows = features.loc[~repeated], rows[~repeated]
-        self.training_rows_ = rows
-        return features
+                self.touched_[step] = Touched(count, count * task.X.shape[1], len(repeated))
+                task = task.take(np.flatnonzero(~repeated))
+                continue
+            if not hasattr(step, "transform"):
+                raise SettingError(f"The step {step!r} is no transformer. A sampler belongs in the learner's Pipeline.")
+            features = _with_names(step, step.fit_transform(task.X, task.y), task.X)
+            task = task.with_features(features.columns)
+            task = replace(task, examples=replace(task.examples, X=features, declared=None))
+            self.preprocessing_.append(step)
+            if isinstance(step, ColumnStep):
+                self.touched_[type(step).__name__] = step.touched_
+        self.training_rows_ = task.rows
+        return task
 
     def _learner(self) -> Any:
-        if self.learner is None:
-            return self._default_learner()
-        return WekaClassifier(self.learner) if isinstance(self.learner, str) else clone(self.learner, safe=False)
+        learner = self._default_learner() if self.learner is None else self.learner
+        return WekaClassifier(learner) if isinstance(learner, str) else clone(learner, safe=False)
 
     def _seed(self) -> int:
         if isinstance(self.random_state, Integral):
-            require_count("random_state", self.random_state, least=0)
-            return int(self.random_state)
+            return require_count("random_state", self.random_state, least=0)
         return int(check_random_state(self.random_state).randint(2**31 - 1))
+
+
+def matlab_script(name: str) -> str:
+    return (resources.files(__package__) / "matlab" / name).read_text(encoding="utf-8")
+
+
+def _with_names(step: Any, output: Any, given: pd.DataFrame) -> pd.DataFrame:
+    """A step's output under the features' names, by which a method selects."""
+    if isinstance(step, ColumnStep):
+        return as_frame(output)
+    frame = as_frame(output)
+    if not isinstance(output, pd.DataFrame):
+        names = step.get_feature_names_out() if hasattr(step, "get_feature_names_out") else given.columns
+        frame = frame.set_axis(names, axis="columns") if len(names) == frame.shape[1] else frame.add_prefix("new ")
+    if len(frame) != len(given) or not frame.columns.isin(given.columns).all():
+        raise SettingError(
+            f"The step {type(step).__name__} makes new columns or rows, but a method selects among the table's own. "
+            "Put that step before the selector in a Pipeline."
+        )
+    return frame[given.columns[given.columns.isin(frame.columns)]].set_axis(given.index)

@@ -7,7 +7,8 @@ from wekabridge.learners import SMO, Bagging, WekaSelector
 from wekabridge.preprocessing import ColumnStep, Discretizer, Imputer, MinMaxScaler
 from wekabridge.selection.aggregation import intersection
 from wekabridge.selection.components import METHODS
-from wekabridge.selection.methods.base import Method, SelectionTask
+from wekabridge.selection.methods.base import Method
+from wekabridge.selection.methods.task import SelectionTask
 from wekabridge.selection.rankers import chi_square, correlation_filter
 
 
@@ -25,6 +26,8 @@ class Chi2Corr(Method):
         one already kept reaches `redundancy`. "cfs" uses Weka's CfsSubsetEval instead.
     alpha
         The test's significance level.
+    learner, preset, random_state, engine, n_jobs
+        As for `Method`.
 
     Attributes
     ----------
@@ -55,15 +58,15 @@ class Chi2Corr(Method):
         require_choice("correlation", self.correlation, ("pearson", "cfs"))
         require_share("alpha", self.alpha)
         # The scaled bin numbers are evenly spaced, so cutting them into as many bins again changes nothing.
-        self.chi_square_ = chi_square(task.X, task.y, bins=self.bins)
-        self.correlation_ = correlation_filter(task.X, task.y, relevance=self.relevance, redundancy=self.redundancy)
+        self.chi_square_ = chi_square(task.examples, bins=self.bins)
+        self.correlation_ = correlation_filter(task.examples, relevance=self.relevance, redundancy=self.redundancy)
         for name, scores in (
             ("chi-square", self.chi_square_["statistic"]),
             ("correlation", self.correlation_["correlation"]),
         ):
             self.rankings_[name] = scores.sort_values(ascending=False, kind="stable")
         if self.correlation == "cfs":
-            correlated = WekaSelector("CfsSubsetEval").fit(task.X, task.y).selected_
+            correlated = WekaSelector("CfsSubsetEval").fit(task.examples.to_dataset()).selected_
         else:
             correlated = list(task.X.columns[self.correlation_["kept"]])
         dependent = list(task.X.columns[self.chi_square_["p_value"] < self.alpha])

@@ -9,9 +9,9 @@ from wekabridge.data import Bools
 from wekabridge.learners import SMO
 from wekabridge.preprocessing import ColumnStep, Imputer, NominalCoder
 from wekabridge.selection.components import METHODS
-from wekabridge.selection.methods.base import SelectionTask
+from wekabridge.selection.methods.base import matlab_script
 from wekabridge.selection.methods.searching import SearchingMethod
-from wekabridge.selection.rankers import rank
+from wekabridge.selection.methods.task import SelectionTask
 from wekabridge.selection.search import GA, Search
 
 
@@ -21,8 +21,17 @@ class GAMI(SearchingMethod):
     """Scores each chromosome by an SVM on only its `top` features by mutual information, and selects those.
 
     The SVM has MATLAB's set-up: tanh(x·y - 1) on standardised inputs, a box constraint for each class, and
-    one against the rest. With ``top=None`` the whole chromosome counts. `rankings_` holds the ranking by
-    mutual information, and `stages_` the best chromosome. The rest is as for `SearchingMethod`.
+    one against the rest. `rankings_` holds the ranking by mutual information, and `stages_` the best chromosome.
+
+    Parameters
+    ----------
+    top
+        How many of a chromosome's features count; with None, all.
+    search, folds, cv, metric, positive, costs, size_penalty, tune, min_features, max_features, keep
+    max_evaluations, max_seconds, patience, search_rows
+        As for `SearchingMethod`, which also has the attributes.
+    learner, preset, random_state, engine, n_jobs
+        As for `Method`.
 
     Examples
     --------
@@ -52,11 +61,14 @@ class GAMI(SearchingMethod):
     def _steps(self) -> list[ColumnStep | str]:
         return [Imputer(), NominalCoder(step=1)]
 
+    def matlab_scripts(self) -> dict[str, str]:
+        is_the_papers = self.learner is None and not self.tuned_
+        return {name: matlab_script(name) for name in ("ga_mi.m", "tanh_kernel.m") if is_the_papers}
+
     def _select(self, task: SelectionTask) -> list[str]:
         if self.top is not None:
             require_count("top", self.top)
-        ranking = rank(task.X, task.y, "mutual-information", n_jobs=self.n_jobs, random_state=task.seed)
-        self.rankings_["mutual-information"] = ranking
+        [ranking] = self._rank(task, ["mutual-information"]).values()
         priority = task.X.columns.get_indexer(ranking.index)
         priority = priority[np.argsort(~ranking.index.isin(self._kept), kind="stable")]
         size = max(self.top or len(priority), self.min_features, len(self._kept))

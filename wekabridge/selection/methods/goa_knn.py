@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from wekabridge.learners import IBk
 from wekabridge.preprocessing import ColumnStep, MinMaxScaler, NominalCoder
 from wekabridge.selection.components import METHODS
-from wekabridge.selection.methods.base import SelectionTask
+from wekabridge.selection.methods.base import matlab_script
 from wekabridge.selection.methods.searching import SearchingMethod
 from wekabridge.selection.search import GOA, Search
 
@@ -15,8 +15,17 @@ from wekabridge.selection.search import GOA, Search
 class GOAKNN(SearchingMethod):
     """Codes labels as 0.001, 0.002, ..., scales to [0, 1], and lets grasshoppers search for IBk's best subset.
 
-    The paper minimises a·error + (1 - a)·(share of features kept); `size_penalty` is 1 - a. `k` is the
-    number of neighbours. The other parameters and the attributes are those of `SearchingMethod`.
+    Parameters
+    ----------
+    k
+        The number of neighbours.
+    size_penalty
+        The paper minimises a·error + (1 - a)·(share of features kept); this is 1 - a.
+    search, folds, cv, metric, positive, costs, tune, min_features, max_features, keep
+    max_evaluations, max_seconds, patience, search_rows
+        As for `SearchingMethod`, which also has the attributes.
+    learner, preset, random_state, engine, n_jobs
+        As for `Method`.
 
     Examples
     --------
@@ -40,6 +49,6 @@ class GOAKNN(SearchingMethod):
     def _steps(self) -> list[ColumnStep | str]:
         return [NominalCoder(step=0.001), MinMaxScaler()]
 
-    def _select(self, task: SelectionTask) -> list[str]:
-        self.stages_["search"] = self._run_search(task)
-        return self.stages_["search"]
+    def matlab_scripts(self) -> dict[str, str]:
+        script = matlab_script("goa_knn.m").replace("k = 3;", f"k = {self.tuned_.get('k', self.k):d};")
+        return {"goa_knn.m": script} if self.learner is None else {}

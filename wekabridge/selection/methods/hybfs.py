@@ -1,6 +1,5 @@
 """Three rankers, Borda's count and a genetic algorithm (Rathinam and Pichandi, 2026)."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,14 +7,15 @@ from sklearn.neural_network import MLPClassifier
 from sklearn.pipeline import make_pipeline
 
 from wekabridge.checks import require_choice, require_count
+from wekabridge.evaluation.metrics import MetricLike
 from wekabridge.learners import MultilayerPerceptron
 from wekabridge.preprocessing import ColumnStep, Imputer, IQRCapper, MinMaxScaler, NominalCoder
 from wekabridge.selection.aggregation import borda, borda_table, consensus, intersection
 from wekabridge.selection.components import METHODS
-from wekabridge.selection.methods.base import DROP_DUPLICATES, SelectionTask
+from wekabridge.selection.methods.base import DROP_DUPLICATES
 from wekabridge.selection.methods.searching import SearchingMethod
-from wekabridge.selection.rankers import rank_several
-from wekabridge.selection.scoring import Metric
+from wekabridge.selection.methods.task import SelectionTask
+from wekabridge.selection.rankers.ranking import RankersLike
 from wekabridge.selection.search import GA, Search
 
 FITNESS = {"accuracy": 0.5, "f1": 0.5}
@@ -38,6 +38,11 @@ class HybFS(SearchingMethod):
         Outliers are capped this many interquartile ranges beyond the quartiles.
     metric
         By default half accuracy and half F1. For the paper's other reading, give "accuracy" and a `size_penalty`.
+    search, folds, cv, positive, costs, size_penalty, tune, min_features, max_features, keep
+    max_evaluations, max_seconds, patience, search_rows
+        As for `SearchingMethod`.
+    learner, preset, random_state, engine, n_jobs
+        As for `Method`.
 
     Attributes
     ----------
@@ -53,12 +58,12 @@ class HybFS(SearchingMethod):
     ['borda top', 'search', 'consensus', 'intersection']
     """
 
-    rankers: Sequence[str] = ("relieff", "fcbf", "mrmr")
+    rankers: RankersLike = ("relieff", "fcbf", "mrmr")
     top: int = 30
     votes: int = 2
     network: str = "weka"
     fence: float = 1.5
-    metric: Metric | None = None  # type: ignore[assignment]  # scikit-learn allows no dict as a default.
+    metric: MetricLike | None = None
     folds: int = 3
 
     def _default_learner(self) -> Any:
@@ -68,17 +73,15 @@ class HybFS(SearchingMethod):
     def _default_search(self) -> Search:
         return GA(population=50, generations=100, tournament=3, crossover=0.8, mutation=0.02, elite=1)
 
-    def _metric(self) -> Metric:
-        return FITNESS if self.metric is None else self.metric
+    def _default_metric(self) -> MetricLike:
+        return FITNESS
 
     def _steps(self) -> list[ColumnStep | str]:
         return [Imputer(), DROP_DUPLICATES, IQRCapper(self.fence), NominalCoder(step=1), MinMaxScaler()]
 
     def _select(self, task: SelectionTask) -> list[str]:
         require_count("top", self.top)
-        self.rankings_ = rank_several(
-            task.X, task.y, self.rankers, engine=self.engine, n_jobs=self.n_jobs, random_state=task.seed
-        )
+        self._rank(task, self.rankers)
         self.borda_table_ = borda_table(self.rankings_)
         best = list(borda(self.rankings_).index[: self.top])
         agreed = consensus(self.rankings_, top=self.top, votes=self.votes)

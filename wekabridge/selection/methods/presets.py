@@ -1,8 +1,23 @@
-"""How much work each preset allows. Work is counted in rows and evaluations, so results don't depend on the clock."""
+"""How much work each preset allows.
 
+Work is counted in rows and evaluations, from the learner's estimated cost on a typical table. So a result depends on
+neither the clock nor the engine.
+"""
+
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from wekabridge.checks import require_choice
+from wekabridge.evaluation.cost import Workload, estimated_seconds
+
+FEATURES, FOLDS = 40, 5  # Of the typical table. A search's subsets have about half of its features.
+EVALUATIONS = (300, 600, 1_500, 4_500)
+SEARCH_ROWS = (600, 1_000, 2_000, 3_000, 5_000, 10_000, 20_000, 30_000, 50_000)
+FINAL_ROWS = (5_000, 10_000, 20_000, 30_000, 60_000, 130_000, 200_000)
+
+# Estimated seconds on one core, for subsets scored one by one; batches are quicker.
+QUICK_SEARCH, QUICK_FINAL = 200, 100
+PAPER_EVALUATION, PAPER_FINAL = 0.6, 2_000
 
 
 class Budget(NamedTuple):
@@ -14,16 +29,31 @@ class Budget(NamedTuple):
     test_rows: int | None = None
 
 
-# By the slowest part of the learner. The paper preset limits only those whose time grows with the square of the rows.
-BUDGETS = {
-    "SMO": {"quick": Budget(600, 300, 5_000), "paper": Budget(5_000, None, 20_000)},
-    "MultilayerPerceptron": {"quick": Budget(1_000, 600, 8_000), "paper": Budget()},
-    "IBk": {"quick": Budget(5_000, 4_500, 30_000, 30_000), "paper": Budget(30_000, None, 130_000, 100_000)},
-    "": {"quick": Budget(2_000, 600, 200_000), "paper": Budget()},
-}
-
-
 def budget_for(learner: Any, preset: str) -> Budget:
-    require_choice("preset", preset, BUDGETS[""])
-    scheme = learner.to_scheme() if hasattr(learner, "to_scheme") else ""
-    return next(budgets[preset] for part, budgets in BUDGETS.items() if part in scheme)
+    """The caps for a classifier or a scheme. "paper" caps only a learner whose time grows much faster than the rows."""
+    require_choice("preset", preset, ("quick", "paper"))
+
+    def evaluation(rows: int) -> float:
+        work = Workload(rows - rows // FOLDS, rows // FOLDS, FEATURES // 2, FEATURES // 2, 2)
+        return FOLDS * estimated_seconds(learner, work)
+
+    def final(train: int, test: int | None = None) -> float:
+        """Weka trains the model that is kept, and `verify` has plain Weka test it."""
+        work = Workload(train, train if test is None else test, FEATURES, FEATURES, 2)
+        return estimated_seconds(learner, work, twins=False)
+
+    seconds = QUICK_FINAL if preset == "quick" else PAPER_FINAL
+    train = _most(FINAL_ROWS, final, seconds)
+    test = _most((*FINAL_ROWS, 1_000_000), lambda rows: final(train, rows) - final(train, 1), seconds)
+    test_rows = None if test > FINAL_ROWS[-1] else max(train, test)
+    if preset == "quick":
+        evaluations = _most(EVALUATIONS, lambda count: count * evaluation(2_000), QUICK_SEARCH / 2)
+        return Budget(_most(SEARCH_ROWS, evaluation, QUICK_SEARCH / evaluations), evaluations, train, test_rows)
+    if final(40_000) < 3 * final(20_000):
+        return Budget()
+    return Budget(max(5_000, _most(SEARCH_ROWS, evaluation, PAPER_EVALUATION)), None, train, test_rows)
+
+
+def _most(choices: Sequence[int], cost: Callable[[int], float], seconds: float) -> int:
+    """The largest choice that fits into the time, or else the smallest."""
+    return next((choice for choice in reversed(choices) if cost(choice) <= seconds), choices[0])

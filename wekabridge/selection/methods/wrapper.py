@@ -3,12 +3,9 @@
 from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
-from wekabridge.learners import IBk
-from wekabridge.preprocessing import ColumnStep
 from wekabridge.selection.components import METHODS
-from wekabridge.selection.methods.base import SelectionTask
 from wekabridge.selection.methods.searching import SearchingMethod
-from wekabridge.selection.search import GA, Search
+from wekabridge.selection.search import Search
 
 
 @dataclass(eq=False, repr=False)
@@ -24,8 +21,19 @@ class _Parts:
 class WrapperSelector(SearchingMethod, _Parts):
     """Selects the subset on which a learner cross-validates best, with no preprocessing.
 
-    The defaults are `GA()` and `IBk(k=3)`, and the search runs as given unless `preset` is "quick".
-    The other parameters and the attributes are those of `SearchingMethod`.
+    Parameters
+    ----------
+    search
+        One of `wb.search`, your own, or a name such as "ga population=20". The default is `GA()`.
+    learner
+        Any classifier or Pipeline, or a Weka scheme. The default is `IBk(k=3)`.
+    preset
+        The search runs as given, unless this is "quick".
+    folds, cv, metric, positive, costs, size_penalty, tune, min_features, max_features, keep
+    max_evaluations, max_seconds, patience, search_rows
+        As for `SearchingMethod`, which also has the attributes.
+    random_state, engine, n_jobs
+        As for `Method`.
 
     Examples
     --------
@@ -40,16 +48,3 @@ class WrapperSelector(SearchingMethod, _Parts):
     learner: Any = None
     _: KW_ONLY
     preset: str = "paper"
-
-    def _default_learner(self) -> IBk:
-        return IBk(k=3)
-
-    def _default_search(self) -> Search:
-        return GA()
-
-    def _steps(self) -> list[ColumnStep | str]:
-        return []
-
-    def _select(self, task: SelectionTask) -> list[str]:
-        self.stages_["search"] = self._run_search(task)
-        return self.stages_["search"]

@@ -3,22 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import replace
-from typing import Any, Literal, TypeAlias
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy.special import chdtrc
 
-from wekabridge.checks import require_choice, require_count
+from wekabridge.checks import require_choice
 from wekabridge.data import Floats, Ints
 from wekabridge.errors import DataError
-from wekabridge.selection.rankers.counting import Coded, cross_table, discretise, entropy, joint_entropy
-from wekabridge.selection.rankers.problem import Problem
+from wekabridge.selection.components import RANKERS
+from wekabridge.selection.rankers import counting
+from wekabridge.selection.rankers.base import Ranker, RankingTask, Sample
+from wekabridge.selection.rankers.counting import Coded, cross_table, entropy
 from wekabridge.workers import Workers
 
-Sample: TypeAlias = int | Literal["auto"] | None
-
+CELLS_PER_TASK = 500_000  # Less work than this isn't worth handing to a thread.
 CUT_POINT_ROWS = 200_000
 FCBF_TOLERANCE = 1e-8
 
@@ -30,14 +32,16 @@ class Contingency:
 
     Parameters
     ----------
+    X, y
+        Features and their labels, or a Dataset alone.
     bins
         The number of equal-width bins. With None, Weka's supervised discretisation (Fayyad and Irani)
         chooses them, just as for its information gain.
     sample, random_state
         With "auto", supervised cut points are learned from at most 200,000 rows, and then all rows are
         counted. A number of rows takes a stratified sample for everything; None takes no sample.
-    weights, regression
-        As for `rank`. These rankers need a class of labels.
+    weights, regression, n_jobs
+        As for `rank_several`. These rankers need a class of labels.
 
     Examples
     --------
@@ -52,7 +56,7 @@ class Contingency:
     def __init__(
         self,
         X: Any,
-        y: Any,
+        y: Any = None,
         *,
         bins: int | None = None,
         sample: Sample = "auto",
@@ -61,38 +65,41 @@ class Contingency:
         regression: bool | None = None,
         n_jobs: int | None = 1,
     ) -> None:
-        if bins is not None:
-            require_count("bins", bins, least=2)
-        problem = Problem.of(X, y, weights, regression)
-        if not problem.target.labels:
+        self._task = task = RankingTask.of(X, y, weights, regression, seed=random_state, sample=sample, bins=bins)
+        if not task.has_labels:
             raise DataError(
-                f"The class {problem.target.name!r} is taken as a quantity, and these rankers need labels. "
+                f"The class {task.examples.target.name!r} is taken as a quantity, and these rankers need labels. "
                 "If it does hold labels, make it nominal; else rank by relieff or correlation."
             )
-        problem.require_numbers_or_labels()
-        problem = teacher = problem.labelled()
+        task.require_numbers_or_labels()
+        task = teacher = task.labelled()
+        schema = task.examples.schema
         if sample != "auto":
-            problem = teacher = problem.sampled(sample, random_state, "The counts come from")
-        elif bins is None and any(attribute.kind != "nominal" for attribute in problem.schema):
-            teacher = problem.sampled(CUT_POINT_ROWS, random_state, "Cut points were learned from")
+            task = teacher = task.sampled(sample, "The counts come from")
+        elif bins is None and any(attribute.kind != "nominal" for attribute in schema):
+            teacher = task.sampled(CUT_POINT_ROWS, "Cut points were learned from")
 
-        self._problem = replace(problem, notes=teacher.notes)
-        self._features = pd.Index(problem.schema.names, name="feature")
-        self._weights = None if (problem.weights == 1).all() else problem.weights
-        self._workers = Workers(problem, n_jobs)
-        batches = self._workers.map(
-            lambda rows, features: list(map(Coded.of, discretise(rows, features, teacher, bins))), problem.batches()
-        )
-        self._columns = [column for batch in batches for column in batch]
-        self._classes = Coded.of(problem.y)
-        self._entropy = np.array([entropy(column, self._weights) for column in self._columns])
+        self._features = pd.Index(schema.names, name="feature")
+        self._weights = task.examples.weights if task.examples.is_weighted else None
+        self._workers = Workers(task, n_jobs)
+        found = self._workers.map(partial(counting.discretise, teacher=teacher, bins=bins), counting.batches(task))
+        cells = zip(schema, (column for batch in found for column in batch), strict=True)
+        columns = [counting.pooled(feature, column, task.notes) for feature, column in cells]
+        self._codes, self._sizes = np.stack([c.codes for c in columns]), np.array([c.size for c in columns])
+        self._classes = Coded.of(task.examples.classes)
+        self._entropy = np.array([entropy(column, self._weights) for column in columns])
         self._class_entropy = entropy(self._classes, self._weights)
-        self._relevance = self._information(self._classes, np.arange(len(self._columns)))
+        self._relevance = self._information(self._classes, np.arange(len(columns)))
+
+    @property
+    def notes(self) -> list[str]:
+        """Whatever was sampled, pooled or left out."""
+        return self._task.notes
 
     def rank(self, method: str) -> pd.Series[Any]:
         """A ranking by "fcbf", "mrmr", "mutual-information" or "chi-square", as `wb.rank` gives it."""
         require_choice("method", method, COUNTING_RANKERS)
-        return self._problem.ranking(COUNTING_RANKERS[method](self), method)
+        return RankingTask(self._task.examples, shared={"counts": self}).ranking(CountingRanker(method), method)
 
     def mutual_information(self) -> pd.Series[Any]:
         """Each feature's mutual information with the class, in column order."""
@@ -100,7 +107,9 @@ class Contingency:
 
     def chi_square(self) -> pd.DataFrame:
         """Pearson's test of each feature against the class: `statistic`, `dof` and `p_value`."""
-        tests = [_pearson(cross_table(column, self._classes, self._weights)) for column in self._columns]
+        tests = [
+            _pearson(cross_table(self._column(at), self._classes, self._weights)) for at in range(len(self._codes))
+        ]
         return pd.DataFrame(tests, self._features, ["statistic", "dof", "p_value"])
 
     def fcbf(self) -> pd.DataFrame:
@@ -114,7 +123,7 @@ class Contingency:
         waiting = np.argsort(-relevance, kind="stable")
         while len(waiting):
             survivor, waiting = waiting[0], waiting[1:]
-            shared = self._information(self._columns[survivor], waiting)
+            shared = self._information(self._column(survivor), waiting)
             overlap = _uncertainty(shared, self._entropy[survivor] + self._entropy[waiting])
             redundant = overlap >= relevance[waiting] - FCBF_TOLERANCE
             removed_by[waiting[redundant]] = self._features[survivor]
@@ -129,25 +138,35 @@ class Contingency:
         those already taken. Constant features come last: their score of 0 would beat useful ones.
         """
         order: list[int] = []
-        overlap = np.zeros(len(self._columns))
+        overlap = np.zeros(len(self._codes))
         waiting = np.flatnonzero(self._entropy > 0)
         while len(waiting):
             merit = self._relevance[waiting] - overlap[waiting] / max(1, len(order))
             order.append(waiting[merit.argmax()])
             waiting = waiting[waiting != order[-1]]
-            overlap[waiting] += self._information(self._columns[order[-1]], waiting)
+            overlap[waiting] += self._information(self._column(order[-1]), waiting)
         earlier = np.argsort([*order, *np.flatnonzero(self._entropy <= 0)])
         table = {"place": earlier + 1, "relevance": self._relevance, "redundancy": overlap / earlier.clip(1)}
         return pd.DataFrame(table, self._features)
 
+    def _column(self, at: int) -> Coded:
+        return Coded(self._codes[at], int(self._sizes[at]))
+
     def _information(self, column: Coded, features: Ints) -> Floats:
         """The mutual information of a column with each of these features."""
-        joint = self._workers.map(lambda _, at: joint_entropy(column, self._columns[at], self._weights), features)
-        shared: Floats = self._entropy[features] - (np.array(list(joint)) - entropy(column, self._weights))
+
+        def joint(_: object, part: Ints) -> Floats:
+            size = int(self._sizes[part].max(initial=1))
+            return counting.joint_entropies(column, self._codes[part], size, self._weights)
+
+        step = max(1, CELLS_PER_TASK // len(column.codes))
+        parts = np.split(features, range(step, len(features), step))
+        together = np.concatenate(list(self._workers.map(joint, parts))) if len(parts) > 1 else joint(None, features)
+        shared: Floats = self._entropy[features] - (together - entropy(column, self._weights))
         return shared.clip(0)
 
 
-def chi_square(X: Any, y: Any, **settings: Any) -> pd.DataFrame:
+def chi_square(X: Any, y: Any = None, **settings: Any) -> pd.DataFrame:
     """Test each feature's table of counts against the class: `statistic`, `dof` and `p_value`.
 
     The settings are those of `Contingency`. Give `bins` if the p-values matter: supervised bins are
@@ -184,3 +203,24 @@ COUNTING_RANKERS: dict[str, Callable[[Contingency], pd.Series[Any]]] = {
     "mutual-information": Contingency.mutual_information,
     "chi-square": lambda counts: counts.chi_square()["statistic"],
 }
+
+
+@dataclass
+class CountingRanker(Ranker):
+    """Ranks by one of `Contingency`'s methods."""
+
+    method: str
+
+    def takes_weights(self) -> bool:
+        return True
+
+    def scores(self, task: RankingTask) -> pd.Series[Any]:
+        if "counts" not in task.shared:
+            task.shared["counts"] = Contingency(
+                task.examples, bins=task.bins, sample=task.sample, random_state=task.seed, n_jobs=task.n_jobs
+            )
+        task.notes.extend(task.shared["counts"].notes)
+        return COUNTING_RANKERS[self.method](task.shared["counts"])
+
+
+RANKERS.update({name: partial(CountingRanker, name) for name in COUNTING_RANKERS})

@@ -1,7 +1,8 @@
 """Every subset scored so far: the search's cache and, when it has a file, its checkpoint.
 
-The file is text and only ever grows. Its first line names the search. Each other line holds a mask as
-0s and 1s, the score to the last bit (`nan` where the learner failed) and a CRC-32 of those two.
+The file is text and only ever grows. Its first line names the search and, where it can, what scores it.
+Each other line holds a mask as 0s and 1s, the score to the last bit
+(`nan` where the learner failed) and a CRC-32 of those two.
 """
 
 import os
@@ -15,12 +16,15 @@ from wekabridge.data import Bools, Floats
 from wekabridge.errors import RunError, SettingError
 
 SIGNATURE = b"# wekabridge search archive 1: "
+SCORER = b", scorer="
+RESCORED = 8  # Of the entries in a file that doesn't name its scorer.
 
 
 class Archive:
     """Scores masks through `score`, but none of them twice, not even after a restart.
 
     `settings` is one line that describes the search; a file that was written under another is refused.
+    So is one whose scores came from other data, splits, learner or metric, if `score` has a `fingerprint` of those.
     """
 
     def __init__(self, score: Callable[[Bools], Floats], path: Path | None = None, settings: str = "") -> None:
@@ -28,7 +32,9 @@ class Archive:
         self._path = path
         self._scores: dict[bytes, float] = {}
         if path is not None:
-            self._resume(path, SIGNATURE + settings.encode())
+            self._resume(
+                path, SIGNATURE + " ".join(settings.split()).encode(), getattr(score, "fingerprint", "").encode()
+            )
 
     def scores(self, masks: Bools) -> Floats:
         keys = [row.tobytes() for row in masks.astype(np.uint8) + ord("0")]
@@ -48,15 +54,17 @@ class Archive:
             )
         return np.where(np.isfinite(scores), scores, np.nan)
 
-    def _resume(self, path: Path, header: bytes) -> None:
+    def _resume(self, path: Path, search: bytes, scorer: bytes) -> None:
+        header = search + SCORER + scorer if scorer else search
         text = path.read_bytes() if path.exists() else b""
         # A kill or a full disk can stop a write anywhere, so only lines that have their end count.
         whole = text[: text.rfind(b"\n") + 1]
         if not text.startswith(SIGNATURE) and not SIGNATURE.startswith(text):
             raise RunError(f"{path} is not a search archive. Give another path for the checkpoint.")
         found, *lines = whole.splitlines() or [header]
-        if found != header:
-            theirs, ours = (line.removeprefix(SIGNATURE).decode(errors="replace") for line in (found, header))
+        found, _, their_scorer = found.partition(SCORER)
+        if found != search:
+            theirs, ours = (line.removeprefix(SIGNATURE).decode(errors="replace") for line in (found, search))
             raise RunError(
                 f"{path} belongs to another search: it has {theirs}, and this one has {ours}. "
                 "Resume with the same settings, or start afresh elsewhere."
@@ -66,10 +74,22 @@ class Archive:
             if entry is None:
                 raise RunError(f"Line {number} of {path} is damaged. Delete that line to have its subset scored again.")
             self._scores[entry[0]] = entry[1]
+        if their_scorer != scorer and ((their_scorer and scorer) or not self._scores_hold()):
+            raise RunError(
+                f"{path} holds scores from other data, splits, learner or metric. "
+                "Resume with the same ones, or give another path for the checkpoint."
+            )
         if whole != text:
             os.truncate(path, len(whole))
         if not whole:
             self._append(header + b"\n")
+
+    def _scores_hold(self) -> bool:
+        """Whether some of the saved scores, from first to last, come out the same again."""
+        keys = list(self._scores)[:: max(1, len(self._scores) // RESCORED)]
+        masks = np.array([np.frombuffer(key, np.uint8) == ord("1") for key in keys])
+        saved = [self._scores[key] for key in keys]
+        return not keys or np.allclose(self._score_afresh(masks), saved, rtol=0, atol=1e-12, equal_nan=True)
 
     def _append(self, text: bytes) -> None:
         if self._path is None:

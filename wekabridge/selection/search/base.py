@@ -64,7 +64,7 @@ class Search(BaseEstimator, ABC):
         """Change settings, which are checked as a new search's are."""
         if unknown := settings.keys() - (known := self.get_params(deep=False)).keys():
             raise SettingError(f"{type(self).__name__} has no setting {min(unknown)!r}. It has: {', '.join(known)}.")
-        vars(self).update(vars(type(self)(**known | settings)))  # This reaches a frozen dataclass too.
+        self.__dict__.update(vars(type(self)(**known | settings)))  # This reaches a frozen dataclass too.
         return self
 
 
@@ -107,3 +107,10 @@ def best_first(fitness: Floats) -> Ints:
 
 def coin_flips(chance: float | Floats, shape: tuple[int, ...], rng: np.random.Generator) -> Bools:
     return rng.random(shape) < chance
+
+
+def each_flipped(mask: Bools, positions: Ints) -> Bools:
+    """A copy of the mask for each position, with that feature added or dropped."""
+    masks = np.tile(mask, (len(positions), 1))
+    masks[np.arange(len(positions)), positions] ^= True
+    return masks

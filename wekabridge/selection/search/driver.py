@@ -39,11 +39,14 @@ def run_search(
     score
         Takes masks (subsets by features) and gives one score each, higher for better, or NaN where the
         learner failed. It is called once a batch, and never gets the same mask twice.
+    n_features, seed, limits
+        The width of a mask, the source of all randomness, and the sizes and work allowed.
     size_penalty
         Fitness is ``(1 - size_penalty) * score + size_penalty * (1 - share of features kept)``.
     checkpoint
         A file that gets every score at the end of its batch. The same call then resumes a search that
         was interrupted: it replays the saved scores, and reaches the result of an unbroken run.
+        The file knows a `SubsetScorer`'s data, splits, learner and metric, and refuses another's.
     progress
         Called after each batch with the evaluations done and planned.
 

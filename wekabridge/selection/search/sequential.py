@@ -7,9 +7,8 @@ from typing import Self
 import numpy as np
 
 from wekabridge.checks import require_count
-from wekabridge.data import Bools, Ints
 from wekabridge.selection.components import SEARCHES
-from wekabridge.selection.search.base import Proposals, Search, best_first
+from wekabridge.selection.search.base import Proposals, Search, best_first, each_flipped
 from wekabridge.selection.search.space import Space
 
 
@@ -72,7 +71,7 @@ class Forward(_Sequential):
             left -= len(candidates)
             if left < 0 and size >= space.smallest:
                 return
-            masks, fitness = yield _each_flipped(mask, candidates)
+            masks, fitness = yield each_flipped(mask, candidates)
             mask = masks[fitness.argmax()]
 
 
@@ -104,7 +103,7 @@ class Backward(_Sequential):
         yield mask[None]
         for size in self._sizes(space):
             candidates = np.flatnonzero(mask)[::-1]
-            _, fitness = yield _each_flipped(mask, candidates)
+            _, fitness = yield each_flipped(mask, candidates)
             mask = mask.copy()
             mask[candidates[best_first(fitness)[: len(candidates) - size]]] = False
             if len(candidates) - size > 1:
@@ -123,9 +122,3 @@ class Backward(_Sequential):
             if cost <= budget:
                 break
         return sizes
-
-
-def _each_flipped(mask: Bools, positions: Ints) -> Bools:
-    masks = np.tile(mask, (len(positions), 1))
-    masks[np.arange(len(positions)), positions] ^= True
-    return masks
