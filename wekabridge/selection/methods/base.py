@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from importlib import resources
 from numbers import Integral
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Any, ClassVar, Literal, Self
 
 import numpy as np
 import pandas as pd
@@ -79,6 +79,9 @@ class Method(Selector, ABC):
     >>> Varied().fit([[0, 5], [0, 6], [1, 7]], list("aab")).selected_
     ['x1']
     """
+
+    #: Whether the method is meant for any learner, and not for its paper's.
+    wraps_any_learner: ClassVar[bool] = False
 
     learner: Any = None
     preset: str = "quick"

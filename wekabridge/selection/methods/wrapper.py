@@ -48,3 +48,5 @@ class WrapperSelector(SearchingMethod, _Parts):
     learner: Any = None
     _: KW_ONLY
     preset: str = "paper"
+
+    wraps_any_learner = True

@@ -96,7 +96,7 @@ def entropy(column: Coded, weights: Floats | None) -> float:
 def joint_entropies(column: Coded, others: NDArray[Any], size: int, weights: Floats | None) -> Floats:
     """The entropy of a column together with each row of `others`, whose codes are below `size`."""
     cells, count = column.size * size, len(others)
-    if cells * count > min(LARGEST_TABLE, 20 * others.size):
+    if not count or cells * count > min(LARGEST_TABLE, 20 * others.size):
         pairs = (pd.factorize(_pair_codes(column, Coded(other, size)))[0] for other in others)
         return np.array([_bits(np.bincount(codes, weights)) for codes in pairs])
     # One count serves them all, with a stretch of the table for each.

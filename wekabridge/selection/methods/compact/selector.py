@@ -85,6 +85,8 @@ class CompactSelector(SearchingMethod):
     metric: MetricLike | None = None
     folds: int = 3
 
+    wraps_any_learner = True
+
     def with_size(self, size: int) -> Self:
         """A fitted copy that selects another point of `front_`."""
         if size not in (sizes := list(self.front_["size"])):
