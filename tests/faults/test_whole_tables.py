@@ -47,7 +47,7 @@ def test_a_declared_numeric_class_is_not_taken_for_labels(tmp_path):
     with pytest.raises(wb.DataError, match="WekaRegressor"):
         wb.WekaClassifier("RandomTree").fit(data)
     assert wb.WekaRegressor("RandomTree").fit(data).score(data) > 0.9
-    data.frame["count"] = data.y.astype("category")
+    data = data.for_task(regression=False)
     assert wb.WekaClassifier("RandomTree").fit(data).score(data) == 1
 
 

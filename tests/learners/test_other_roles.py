@@ -102,5 +102,3 @@ def test_no_rules_is_an_empty_frame_and_numbers_are_named():
     assert wb.association_rules(coins).query("lift > 1").empty
     with pytest.raises(wb.DataError, match=r"numeric column 'size'.*Discretize"):
         wb.association_rules(X)
-    with pytest.raises(wb.SettingError, match="class rules"):
-        wb.association_rules(coins, "Apriori -A")

@@ -1,4 +1,4 @@
-"""Training Weka's classifiers and clusterers, and using them on whole tables."""
+"""Training Weka's classifiers and using them on whole tables, and what all trained schemes share."""
 
 from __future__ import annotations
 
@@ -6,14 +6,12 @@ import functools
 import re
 from typing import Any
 
-import numpy as np
-
 from wekabridge.bridge import schemes
 from wekabridge.bridge.backend import byte_array, is_instance, java_class, to_bytes, to_numpy, unwrap
 from wekabridge.bridge.catalogue import Role, short_name
 from wekabridge.bridge.instances import wrapper_module
 from wekabridge.bridge.jvm import filling, java_call
-from wekabridge.data import Floats, Ints
+from wekabridge.data import Floats
 from wekabridge.errors import DataError, SettingError, WekaError
 
 # Predicting leaves these as they were. Others may change: IBk widens its ranges with every query.
@@ -22,6 +20,7 @@ _CLASS_NAME = re.compile(r"\b[a-z]\w*(?:\.[a-z]\w*)*\.[A-Z]\w*")
 _WRAPPERS = {
     "classifier": ("weka.classifiers", "Classifier"),
     "clusterer": ("weka.clusterers", "Clusterer"),
+    "associator": ("weka.associations", "Associator"),
     "filter": ("weka.filters", "Filter"),
 }
 _CONVERSIONS = {
@@ -95,32 +94,8 @@ def update(model: Any, instances: Any) -> Any:
 
 
 @java_call
-def train_clusterer(scheme: str, instances: Any) -> Any:
-    model = schemes.create(scheme, "clusterer")
-    require_suitable(model, instances)
-    filling(model, "buildClusterer", instances)
-    return model
-
-
-@java_call
 def without_rows(instances: Any) -> Any:
     return instances.stringFreeStructure()
-
-
-@java_call
-def update_clusterer(model: Any, instances: Any) -> Any:
-    """Give an open clusterer more rows, and return a finished copy of it."""
-    return filling("wekabridge.Models", "updateClusterer", model, instances)
-
-
-@java_call
-def cluster_count(model: Any) -> int:
-    return int(model.numberOfClusters())
-
-
-@java_call
-def clusters(model: Any, instances: Any) -> Ints:
-    return to_numpy(java_class("wekabridge.Models").clusters(model, instances)).astype(np.int64)
 
 
 @java_call

@@ -6,6 +6,7 @@ from dataclasses import replace
 import pandas as pd
 
 from wekabridge.data import Attribute, Schema
+from wekabridge.data.frames import TYPES_GUESSED
 
 # StringToWordVector, StringKernel, SGDText, NaiveBayesMultinomialText and their like in packages.
 _WORKS_ON_STRINGS = re.compile(r"\.\w*(?:StringTo(?!Nominal)|StringKernel|Text\b)")
@@ -29,7 +30,7 @@ def with_strings(scheme: str, schema: Schema, features: pd.DataFrame) -> Schema:
 def _is_plain_text(features: pd.DataFrame, name: str) -> bool:
     dtype = features[name].dtype
     if isinstance(dtype, pd.CategoricalDtype):
-        return bool(features.attrs.get("types_guessed"))
+        return bool(features.attrs.get(TYPES_GUESSED))
     return dtype.kind != "b"
 
 

@@ -1,6 +1,6 @@
 """scikit-learn estimators over Weka's schemes."""
 
-from wekabridge.learners.associations import association_rules
+from wekabridge.learners.associations import WekaAssociator, association_rules
 from wekabridge.learners.classifier import Classifier, WekaClassifier, plain_scheme
 from wekabridge.learners.clusterer import WekaClusterer
 from wekabridge.learners.filter import WekaFilter
@@ -13,6 +13,6 @@ from wekabridge.learners.smo import SMO
 
 __all__ = [
     "SMO", "Bagging", "Classifier", "IBk", "MultilayerPerceptron", "Selector", "UnseenCategoryWarning",
-    "WekaClassifier", "WekaClusterer", "WekaFilter", "WekaRegressor", "WekaSelector",
+    "WekaAssociator", "WekaClassifier", "WekaClusterer", "WekaFilter", "WekaRegressor", "WekaSelector",
     "association_rules", "load_model", "plain_scheme",
 ]  # fmt: skip

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import gzip
+import warnings
 from collections.abc import Mapping
 from dataclasses import replace
 from os import PathLike
@@ -22,6 +23,7 @@ from wekabridge.errors import DataError, SettingError
 from wekabridge.io.atomic import replacing
 from wekabridge.learners import inputs
 from wekabridge.learners.parameters import scheme_with
+from wekabridge.preprocessing.unseen import warn_of_unseen
 
 
 class WekaEstimator(BaseEstimator):
@@ -55,6 +57,10 @@ class WekaEstimator(BaseEstimator):
     def _scheme(self) -> str:
         raise NotImplementedError
 
+    @property
+    def _name(self) -> str:
+        return short_name(self.to_scheme().split()[0])
+
     def _set_header(self, X: Any, features: pd.DataFrame, target: pd.Series[Any] | None = None) -> None:
         """Declare these columns, which came from X. In a Dataset the class has its place; else it comes last."""
         whole = isinstance(X, Dataset)
@@ -62,7 +68,7 @@ class WekaEstimator(BaseEstimator):
         if target is not None:
             name = str(target.name)
             declared[name] = replace(Attribute.of(name, target), weight=declared[name].weight if whole else 1.0)
-        elif whole:
+        elif whole and X.target not in features:
             del declared[X.target]
         self.schema_ = with_strings(self.to_scheme(), Schema(tuple(declared.values())), features)
         self.class_index_ = -1 if target is None else self.schema_.names.index(str(target.name))
@@ -70,16 +76,22 @@ class WekaEstimator(BaseEstimator):
 
     def _rows(self, features: pd.DataFrame, target: pd.Series[Any] | None = None, sample_weight: Any = None) -> Any:
         """The rows in Java, under the header."""
-        table = self._encode(features, target)
+        table = self._checked(self._encode(features, target))
+        table.weights = self._weights(sample_weight, len(features))
+        return self._to_java(table, self.class_index_)
+
+    def _checked(self, table: Table) -> Table:
+        """Refuse infinity, and warn of what encoding has lost."""
         cells: Any = table.values
         if np.isinf(cells.data if table.is_sparse else cells).any():
             inputs.refuse_infinity(table.to_frame())
-        inputs.warn_of_unseen(table.unseen)
-        table.weights = self._weights(sample_weight, len(features))
-        return self._to_java(table)
+        warn_of_unseen(table.unseen)
+        for loss in replace(table, unseen={}).losses():
+            warnings.warn(loss, stacklevel=2)
+        return table
 
-    def _to_java(self, table: Table) -> Any:
-        return to_java(table, self.relation_, self.class_index_)
+    def _to_java(self, table: Table, class_index: int) -> Any:
+        return to_java(table, self.relation_, class_index)
 
     def _encode(self, features: pd.DataFrame, target: pd.Series[Any] | None = None) -> Table:
         frame = features
@@ -93,9 +105,8 @@ class WekaEstimator(BaseEstimator):
         # A filter hands the weights on to whatever learns from its rows.
         unequal = weights is not None and np.ptp(weights) and self._role != "filter"
         if unequal and not models.heeds_weights(self.to_scheme(), self._role):
-            name = short_name(self.to_scheme().split()[0])
             remedy = ", or wrap it in WeightedInstancesHandlerWrapper" if self._role == "classifier" else ""
-            raise SettingError(f"{name} would ignore sample_weight. Leave the weights out{remedy}.")
+            raise SettingError(f"{self._name} would ignore sample_weight. Leave the weights out{remedy}.")
         return weights
 
     def __sklearn_tags__(self) -> Any:
@@ -161,14 +172,14 @@ class Model(WekaEstimator):
             return False
 
     def _header(self) -> Any:
-        return self._to_java(Table(self.schema_, np.empty((0, len(self.schema_)))))
+        return self._to_java(Table(self.schema_, np.empty((0, len(self.schema_)))), self.class_index_)
 
     def _set_header(self, X: Any, features: pd.DataFrame, target: pd.Series[Any] | None = None) -> None:
         super()._set_header(X, features, target)
         self._zone = zones.local_zone()
 
-    def _to_java(self, table: Table) -> Any:
-        return zones.moved(super()._to_java(table), self.schema_, self._zone)
+    def _to_java(self, table: Table, class_index: int) -> Any:
+        return zones.moved(super()._to_java(table, class_index), self.schema_, self._zone)
 
 
 class TunableOptions(BaseEstimator):

@@ -12,7 +12,6 @@ from numpy.typing import NDArray
 from sklearn.base import TransformerMixin
 
 from wekabridge.bridge import filters, models
-from wekabridge.bridge.catalogue import short_name
 from wekabridge.bridge.transfer import dataset_of
 from wekabridge.data import Dataset, is_sparse
 from wekabridge.errors import SettingError
@@ -67,14 +66,25 @@ class Filter(TransformerMixin, WekaEstimator):
             target = inputs.with_labels_of(inputs.target_and_weights(X, y)[0], target)
         return features, target, weights
 
+    def filter_batches(self, first: Dataset, *later: Dataset, use_class: bool = True) -> list[Dataset]:
+        """Learn from the first table and filter them all, as Weka's batch mode does, so that they stay compatible.
+
+        Without `use_class` the class is a column like any other, as on Weka's command line without ``-c``.
+        """
+        if use_class:
+            return [self.fit_transform(first), *map(self.transform, later)]
+        self._forget()
+        self._set_header(first, inputs.fit_features(self, first.frame))
+        batches = (
+            self._rows(inputs.matched_features(self, data.frame), None, data.weights) for data in (first, *later)
+        )
+        filtered = [self._learn(next(batches)), *(filters.apply(self._trained.for_use(), rows) for rows in batches)]
+        return list(map(dataset_of, filtered))
+
     def get_feature_names_out(self, input_features: Any = None) -> NDArray[Any]:
         """The names of the columns that `transform` returns, but for the class."""
         self._fitted()
         return np.asarray(self._output_names, dtype=object)
-
-    @property
-    def _name(self) -> str:
-        return short_name(self.to_scheme().split()[0])
 
     @property
     def _class_name(self) -> str | None:
@@ -86,7 +96,9 @@ class Filter(TransformerMixin, WekaEstimator):
         features = inputs.fit_features(self, X)
         target = None if y is None else inputs.any_target(y, features, X)
         self._set_header(X, features, target)
-        rows = self._rows(features, target, sample_weight)
+        return self._learn(self._rows(features, target, sample_weight))
+
+    def _learn(self, rows: Any) -> Any:
         trained, filtered = filters.train(self.to_scheme(), rows)
         self._output_names = filters.feature_names(filtered)
         self._reads_class = filters.reads_class(trained, rows)

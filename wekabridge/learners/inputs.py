@@ -16,10 +16,6 @@ from wekabridge.data import Dataset, Floats, as_frame, as_labels, label_text, re
 from wekabridge.data.columns import kind_of, numbers_of
 from wekabridge.errors import DataError, SettingError
 from wekabridge.preprocessing.unseen import UnseenCategoryWarning as UnseenCategoryWarning
-from wekabridge.preprocessing.unseen import warn_of_unseen as warn_of_unseen
-
-# A column of whole numbers in a file without declared types holds labels if it has no more values than this.
-_MOST_NUMBERED_LABELS = 20
 
 
 def target_and_weights(X: Any, y: Any, sample_weight: Any = None) -> tuple[Any, Any]:
@@ -31,21 +27,12 @@ def target_and_weights(X: Any, y: Any, sample_weight: Any = None) -> tuple[Any, 
     return X.y, X.weights if sample_weight is None else sample_weight
 
 
-def has_numeric_class(data: Dataset) -> bool:
-    """Whether a Dataset's class is a quantity: floats, but for a few whole ones in a file that declares no types."""
-    if not pd.api.types.is_float_dtype(data.y):
-        return False
-    values = pd.unique(data.y.dropna().to_numpy(dtype=float))
-    numbered = len(values) <= _MOST_NUMBERED_LABELS and (values == values.round()).all()
-    return not (numbered and data.frame.attrs.get("types_guessed"))
-
-
 def refuse_numeric_class(X: Any) -> None:
     """Weka would predict a number where a classifier predicts labels, so neither is done unasked."""
-    if isinstance(X, Dataset) and has_numeric_class(X):
+    if isinstance(X, Dataset) and X.is_regression:
         raise DataError(
             f"The class {X.target!r} is numeric. Predict it with WekaRegressor; or, if its numbers are labels, "
-            f"say so first: data.frame[{X.target!r}] = data.y.astype('category')."
+            "give data.for_task(regression=False)."
         )
 
 
@@ -117,10 +104,10 @@ def numeric_target(y: Any, features: pd.DataFrame) -> pd.Series[Any]:
 def any_target(y: Any, features: pd.DataFrame, X: Any = None) -> pd.Series[Any]:
     """y for a scheme that takes either kind of class: floats are numbers, and all else is labels.
 
-    If y came from a Dataset `X`, `has_numeric_class` decides.
+    If y came from a Dataset `X`, its `is_regression` decides.
     """
     column = _target(y, features)
-    numeric = has_numeric_class(X) if isinstance(X, Dataset) else pd.api.types.is_float_dtype(column)
+    numeric = X.is_regression if isinstance(X, Dataset) else pd.api.types.is_float_dtype(column)
     return column.astype(float) if numeric else _distinct_labels(column)
 
 

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from wekabridge.bridge import model_files, models, zones
+from wekabridge.bridge import clusters, model_files, zones
 from wekabridge.bridge.transfer import schema_of
 from wekabridge.data import Dataset, Schema
 from wekabridge.errors import DataError
@@ -48,7 +48,7 @@ def load_model(
     estimator: WekaClassifier | WekaRegressor | WekaClusterer
     if model_files.is_clusterer(trained.java):
         estimator, class_index = WekaClusterer(trained.scheme), -1
-        estimator.n_clusters_ = models.cluster_count(trained.java)
+        estimator.n_clusters_ = clusters.count(trained.java)
     elif class_index < 0:
         raise DataError(f"The header in {path} names no class column.")
     elif schema.attributes[class_index].kind == "nominal":

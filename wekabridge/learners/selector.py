@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from sklearn.base import BaseEstimator
+from sklearn.base import BaseEstimator, clone
 from sklearn.feature_selection import SelectorMixin
 from sklearn.utils.validation import check_array, check_is_fitted
 
@@ -18,7 +18,7 @@ from wekabridge.bridge.options import join
 from wekabridge.data import Bools, Dataset, Ints, with_class
 from wekabridge.learners import inputs
 from wekabridge.learners.base import TunableOptions, WekaEstimator
-from wekabridge.learners.parameters import scheme_with
+from wekabridge.learners.parameters import require_java_int, scheme_with
 
 
 class Selector(SelectorMixin, BaseEstimator):
@@ -55,6 +55,21 @@ class Selector(SelectorMixin, BaseEstimator):
         tags.target_tags.required = True
         tags.transformer_tags.preserves_dtype = ["float64", "float32"]
         return tags
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class SelectionFolds:
+    """Attribute selection in each training fold of a cross-validation. Printed, it is the Explorer's text.
+
+    `table` has a row for each feature. If the search ranks, it has the mean `merit` and `rank` and their
+    deviations, best first; else the number of `folds` in which the feature was selected.
+    """
+
+    text: str
+    table: pd.DataFrame
+
+    def __repr__(self) -> str:
+        return self.text
 
 
 class WekaSelector(TunableOptions, Selector, WekaEstimator):
@@ -107,6 +122,14 @@ class WekaSelector(TunableOptions, Selector, WekaEstimator):
         self.scores_ = pd.Series({names[position]: score for position, score in scores.items()}) if scores else None
         self.support_ = pd.Index(self._input_names).isin(self.selected_)
         return self
+
+    def cross_validate(self, X: Any, y: Any = None, folds: int = 10, seed: int = 1) -> SelectionFolds:
+        """Select in each training fold, as the Explorer does, to see how steady the choice is. Nothing is fitted."""
+        fresh = clone(self)
+        rows = fresh._training_rows(X, y)
+        text, figures = filters.select_in_folds(*self._parts(), rows, folds, require_java_int("seed", seed, 0))
+        table = pd.DataFrame(figures, fresh.schema_.names).loc[fresh._input_names]
+        return SelectionFolds(text, table.sort_values("rank", kind="stable") if "rank" in table else table.astype(int))
 
     def get_feature_names_out(self, input_features: Any = None) -> NDArray[Any]:
         """The names of the columns that `transform` returns."""

@@ -12,7 +12,6 @@ import weka.core.Attribute;
 import weka.core.Instance;
 import weka.core.Instances;
 import weka.core.SparseInstance;
-import weka.core.converters.LibSVMLoader;
 import weka.core.converters.LibSVMSaver;
 import weka.core.json.JSONInstances;
 import weka.core.json.JSONNode;
@@ -24,12 +23,6 @@ public final class Converters {
   private static final int XRFF_BLOCK_ROWS = 500;
 
   private Converters() {}
-
-  public static Instances readLibSvm(byte[] content) throws IOException {
-    LibSVMLoader loader = new LibSVMLoader();
-    loader.setSource(new ByteArrayInputStream(content));
-    return loader.getDataSet();
-  }
 
   public static byte[] writeLibSvm(Instances data) throws IOException {
     ByteArrayOutputStream content = new ByteArrayOutputStream();

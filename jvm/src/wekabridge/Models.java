@@ -4,7 +4,6 @@ import java.util.stream.IntStream;
 import weka.classifiers.Classifier;
 import weka.classifiers.UpdateableBatchProcessor;
 import weka.classifiers.UpdateableClassifier;
-import weka.clusterers.Clusterer;
 import weka.clusterers.UpdateableClusterer;
 import weka.core.BatchPredictor;
 import weka.core.Capabilities;
@@ -33,18 +32,6 @@ public final class Models {
       }
     }
     return shares;
-  }
-
-  /** Each row's cluster. */
-  public static int[] clusters(Clusterer model, Instances data) throws Exception {
-    int[] clusters = new int[data.size()];
-    synchronized (model) {
-      for (int row = 0; row < clusters.length; row++) {
-        stopIfInterrupted();
-        clusters[row] = model.clusterInstance(data.get(row));
-      }
-    }
-    return clusters;
   }
 
   /** Finishing a batch may prune the model, so it is done to a copy, which is then what is returned. */
@@ -114,7 +101,7 @@ public final class Models {
     return copy;
   }
 
-  private static void stopIfInterrupted() throws InterruptedException {
+  static void stopIfInterrupted() throws InterruptedException {
     if (Thread.interrupted()) throw new InterruptedException();
   }
 }

@@ -1,0 +1,20 @@
+package wekabridge;
+
+import java.lang.reflect.Field;
+
+/** The parts of Weka's models that it prints, but has no methods for. */
+final class Fields {
+  private Fields() {}
+
+  @SuppressWarnings("unchecked")
+  static <T> T of(Object owner, String name) throws ReflectiveOperationException {
+    for (Class<?> type = owner.getClass(); type != null; type = type.getSuperclass()) {
+      for (Field field : type.getDeclaredFields()) {
+        if (!field.getName().equals(name)) continue;
+        field.setAccessible(true);
+        return (T) field.get(owner);
+      }
+    }
+    throw new NoSuchFieldException("This version of " + owner.getClass().getName() + " has no " + name);
+  }
+}
