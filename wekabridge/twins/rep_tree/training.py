@@ -9,13 +9,13 @@ from wekabridge.data import Bools, Floats, Ints
 from wekabridge.twins.base import Declined, TwinSplit
 from wekabridge.twins.compiling import kernel
 from wekabridge.twins.java_random import JavaRandom
+from wekabridge.twins.quicksort import HALF, LOW_HALF, PENDING, quicksort
 from wekabridge.twins.rep_tree import REPTreeTwin
 from wekabridge.twins.rep_tree.pruning import prune
 from wekabridge.twins.trees.columns import Columns, Records, binned, joined, rows_with_gaps
 from wekabridge.twins.trees.growing import NO_DEPTH_LIMIT, Rules, grow
 from wekabridge.twins.trees.nodes import HEAVIEST_PLAIN_ROW, Tree, put_at_root, with_enough_room
 from wekabridge.twins.trees.predicting import predict
-from wekabridge.twins.trees.quicksort import HALF, LOW_HALF, PENDING, quicksort
 from wekabridge.twins.trees.training import TreeTrainer
 
 

@@ -7,9 +7,9 @@ import numpy as np
 from wekabridge.data import Floats, Ints
 from wekabridge.twins.compiling import inlined
 from wekabridge.twins.lanes import first_lane
+from wekabridge.twins.quicksort import HALF, LOW_HALF, PENDING, quicksort
 from wekabridge.twins.trees.columns import Columns, Indices
 from wekabridge.twins.trees.nodes import Node, Tree, span
-from wekabridge.twins.trees.quicksort import HALF, LOW_HALF, PENDING, quicksort
 
 #: With more bins than this for each row, marking the bins that fill is quicker than looking into them all.
 BINS_PER_ROW = 4
