@@ -4,15 +4,11 @@ import pytest
 
 import wekabridge as wb
 from tests.report.made_up import AWKWARD, CLASSES, as_study, saved
-from wekabridge import runs
-from wekabridge.runs.observer import Observer
+from wekabridge.studies import select
 
 
-def selected(data, out, **settings):
-    command = ["wekabridge", "select", "my $file; 1.csv"]
-    run = runs.select(data, None, runs.Settings(**settings), out, inputs=[], command=command, observer=Observer())
-    wb.report.write_report(run)
-    return run
+def selected(data, out, method, **settings):
+    return select(data, method, out=out, command=["wekabridge", "select", "my $file; 1.csv"], **settings)
 
 
 @pytest.fixture(scope="session")

@@ -6,6 +6,7 @@ import json
 import numpy as np
 
 import wekabridge as wb
+from wekabridge.studies.figures import DEFINITIONS, RATE
 
 AWKWARD = [
     "<script>", "</text><script>alert(1)</script>", r"$\frac{$", "_hidden", "=1+1", "[bold]x[/]",
@@ -33,12 +34,14 @@ def as_study(result):
         ("GOA", "features", "held out", [11, 14]),
         ("GA", "accuracy", "held out", [0.5, 0.5]),
     ]
+    figures = ["features", "accuracy", "false alarm rate", *(f"rate {at}" for at in range(9))]
     table = {
         "name": "searches",
         "title": "Each search",
         "note": "The same budget.",
         "rows": ["GOA", "GA"],
-        "figures": ["features", "accuracy", "false alarm rate", *(f"rate {at}" for at in range(9))],
+        "figures": figures,
+        "definitions": {name: DEFINITIONS.get(name, RATE).to_dict() for name in figures},
         "sources": ["published", "as described", "held out"],
         "cells": [dict(zip(("row", "figure", "source", "values"), cell, strict=True)) for cell in cells],
     }

@@ -84,7 +84,7 @@ def test_latex_compiles(study, tmp_path):
 
 
 def test_rounding_never_claims_a_perfect_score():
-    assert [figure_text("accuracy", value) for value in (1.0, 0.99999, 0.0)] == [
+    assert [figure_text("rate", value) for value in (1.0, 0.99999, 0.0)] == [
         "100.00%",
         "99.9990%",
         "0.00%",

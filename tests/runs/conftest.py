@@ -9,7 +9,7 @@ import pytest
 def finished_run(samples, tmp_path_factory):
     """A small run, made by the real command. Don't change it: use `run_copy`."""
     out = tmp_path_factory.mktemp("runs") / "flows"
-    command = ["select", samples / "flows.arff", "--out", out, "--max-evaluations", "90"]
+    command = ["select", samples / "flows.arff", "--out", out, "--method", "goa-knn", "--max-evaluations", "90"]
     subprocess.run([sys.executable, "-m", "wekabridge", *command], check=True, capture_output=True)
     return out
 

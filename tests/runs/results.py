@@ -1,6 +1,6 @@
 import json
 
-SMALL = ("--max-evaluations", "60", "--folds", "3")
+SMALL = ("--method", "goa-knn", "--max-evaluations", "60", "--folds", "3")
 
 
 def result_of(folder):

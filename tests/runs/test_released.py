@@ -16,3 +16,28 @@ def test_a_stored_run_still_opens_verifies_predicts_and_reports(cli, stored, tmp
     assert (run.predict(rows.frame)["predicted"].astype(str) == rows.y.astype(str)).mean() > 0.7
     wb.report.write_report(run)
     assert run.selected[0] in (run.path / "report.html").read_text(encoding="utf-8")
+
+
+@pytest.fixture
+def unfinished(tmp_path, monkeypatch):
+    """The run of format 1 as a kill would have left it, and its own command."""
+    folder = shutil.copytree(Path(__file__).with_name("released") / "format-1", tmp_path / "format-1")
+    finished = wb.open_run(folder).result
+    shutil.copy(folder / "synthetic.csv", tmp_path)
+    (folder / "result.json").unlink()
+    monkeypatch.chdir(tmp_path)
+    return finished, [*finished["command"][1:], "--resume"]
+
+
+def test_an_unfinished_run_of_format_1_resumes_to_its_result(cli, unfinished):
+    finished, command = unfinished
+    assert "folds 3, not 4" in cli(*command, "--folds", 4).stderr
+    assert cli(*command).returncode == 0
+    resumed = wb.open_run("format-1").result
+    assert (resumed["selected"], resumed["search"]["score"]) == (finished["selected"], finished["search"]["score"])
+    assert cli("verify", "format-1").returncode == 0
+
+
+def test_an_unfinished_run_of_format_1_refuses_other_data(cli, unfinished):
+    Path("synthetic.csv").write_text(Path("synthetic.csv").read_text().replace("normal\n", "attack\n", 1))
+    assert "other data" in cli(*unfinished[1]).stderr

@@ -9,7 +9,7 @@ import pytest
 import wekabridge as wb
 from tests.runs.results import SMALL, numbers, result_of
 from wekabridge.datasets import synthetic_flows
-from wekabridge.runs.repeating import derived_seeds
+from wekabridge.runs.spread import derived_seeds
 
 SMALL_METHODS = {
     "goa-knn": SMALL,
@@ -48,7 +48,7 @@ def test_the_recorded_command_gives_the_same_numbers_with_one_job(cli, finished_
 
 @pytest.mark.parametrize("method", SMALL_METHODS)
 def test_each_method_verifies_and_predicts_raw_rows(cli, pair, tmp_path, method):
-    done = cli("select", *pair, "--method", method, *SMALL_METHODS[method], "--out", tmp_path / "run")
+    done = cli("select", *pair, *SMALL_METHODS[method], "--method", method, "--out", tmp_path / "run")
     assert (done.returncode, "quick" in done.stdout) == (0, True), done.stderr
     assert cli("verify", tmp_path / "run").returncode == 0
     run, raw = wb.open_run(tmp_path / "run"), wb.read(pair[-1])
@@ -58,14 +58,14 @@ def test_each_method_verifies_and_predicts_raw_rows(cli, pair, tmp_path, method)
 
 @pytest.mark.parametrize("method", ["goa-knn", "wrapper"])
 def test_the_test_rows_never_change_the_subset(cli, pair, tmp_path, method):
-    cli("select", *pair, "--method", method, *SMALL, "--out", tmp_path / "first")
+    cli("select", *pair, *SMALL, "--method", method, "--out", tmp_path / "first")
     test = pd.read_csv(pair[-1])
     test["label"] = np.random.default_rng(0).permutation(test["label"])
     test.loc[0, "label"] = "a new class"
     test.loc[1, test.select_dtypes(exclude="number").columns[0]] = "a new label"
     test.loc[2, test.select_dtypes("float").columns] = 1e12
     test[test.columns[::-1]].to_csv(pair[-1], index=False)
-    done = cli("select", *pair, "--method", method, *SMALL, "--out", tmp_path / "second")
+    done = cli("select", *pair, *SMALL, "--method", method, "--out", tmp_path / "second")
     first, second = result_of(tmp_path / "first"), result_of(tmp_path / "second")
     assert first["search"] == second["search"]
     assert np.sum(second["test"]["confusion"]) == 200

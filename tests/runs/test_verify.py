@@ -20,7 +20,7 @@ def test_one_changed_label_fails(cli, run_copy):
     checks = {check["check"]: check["passed"] for check in json.loads(done.stdout)["checks"]}
     assert (done.returncode, checks) == (
         1,
-        {"selected features": False, "all features": True, "files": False},
+        {"selected features": False, "all features": True, "names and summaries": False, "files": False},
     )
 
 
@@ -30,7 +30,7 @@ def test_a_changed_accuracy_and_a_missing_file_fail(cli, run_copy):
     rewrite(run_copy, result)
     (run_copy / "baseline" / "train.arff").unlink()
     done = cli("verify", run_copy)
-    assert (done.returncode, done.stdout.count("FAILED")) == (1, 3)
+    assert (done.returncode, done.stdout.count("FAILED")) == (1, 4)
 
 
 def test_a_scheme_cannot_make_weka_write_files(cli, run_copy):
@@ -51,7 +51,7 @@ def test_predict_refuses_a_changed_model(run_copy, samples):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"format_version": 2}, "Upgrade"),
+        ({"format_version": 3}, "Upgrade"),
         ({"files": {"../outside": "0"}}, "damaged"),
         ({"selected": ["nope"]}, "damaged"),
     ],

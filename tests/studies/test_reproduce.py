@@ -5,9 +5,10 @@ import json
 import pandas as pd
 import pytest
 
+import wekabridge as wb
 from wekabridge.selection.methods import presets
-from wekabridge.studies import STUDIES, chi2_corr, ga_mi, goa_knn, hybfs
-from wekabridge.studies.drawing import draw_apart
+from wekabridge.studies.papers import PAPERS, chi2_corr, ga_mi, goa_knn, hybfs
+from wekabridge.studies.samples import draw_apart
 
 
 @pytest.fixture
@@ -27,7 +28,7 @@ def small(monkeypatch):
 
 @pytest.mark.slow
 @pytest.mark.usefixtures("small")
-@pytest.mark.parametrize("paper", STUDIES)
+@pytest.mark.parametrize("paper", PAPERS)
 def test_every_published_cell_has_ours_beside_it(cli, real_data, tmp_path, paper):
     repeats = 2 if paper == "chi2-corr" else 1
     done = cli("reproduce", paper, "--data-dir", real_data, "--repeats", repeats, "--out", tmp_path, "--json")
@@ -37,8 +38,12 @@ def test_every_published_cell_has_ours_beside_it(cli, real_data, tmp_path, paper
         assert cells
         for row, figure, _ in [key for key in cells if key[2] == "published"]:
             assert len(cells[row, figure, "as described"]) == len(cells[row, figure, "held out"]) == repeats
-    if paper == "hybfs":  # Its evaluations are of both kinds: on a test file, and by cross-validation.
-        assert cli("verify", tmp_path).returncode == 0
+    if paper in ("hybfs", "chi2-corr"):  # Between them: test files, cross-validation, and a cell to tamper with.
+        result = json.loads(done.stdout)
+        result["study"]["tables"][1]["cells"][-1]["values"][0] += 0.01 * (paper == "chi2-corr")
+        (tmp_path / "result.json").write_text(json.dumps(result))
+        failed = [check.check for check in wb.verify(tmp_path).checks if not check.passed]
+        assert failed == ["the paper's tables"] * (paper == "chi2-corr")
 
 
 def test_missing_data_is_named(cli, tmp_path):

@@ -10,31 +10,43 @@ from wekabridge.bridge import jvm, schemes, settings
 from wekabridge.bridge.options import CommandLine
 from wekabridge.errors import JavaError, WekaError
 
-_MATRIX_ROW = re.compile(r"^([\d ]+)\| +[a-z]+ = ", re.MULTILINE)
+
+def portable_command(scheme: str, options: Sequence[str]) -> list[str]:
+    """The command that evaluates a classifier, for someone else's machine: it names the jars without paths."""
+    return ["java", "-cp", ":".join(Path(jar).name for jar in _jars(scheme)), *_arguments(scheme, options)]
 
 
-def command_line(scheme: str, options: Sequence[str]) -> list[str]:
-    """Java's arguments for evaluating a classifier. Our jar is on the class path only if the scheme needs it."""
-    # Checking the scheme also refuses evaluation options hidden in it, some of which would write files.
-    line = CommandLine.parse(schemes.canonical(scheme, "classifier"))
-    jars = [jvm.weka_jar(), *([jvm.HELPER_JAR] if "wekabridge." in scheme else []), *settings.extra_jars()]
-    # weka.Run also loads installed packages, and the linear algebra that is packed inside weka.jar.
-    return ["-cp", os.pathsep.join(map(str, jars)), "weka.Run", "-no-scan", line.name, *options, *line.words]
-
-
-def plain_confusion(scheme: str, folder: Path, train: str, test: str | None, folds: int, seed: int) -> list[list[int]]:
-    """The confusion matrix that Weka's command line prints for files in `folder`."""
-    testing = ["-T", test] if test else ["-x", str(folds), "-s", str(seed)]
-    arguments = command_line(scheme, ["-t", train, *testing, "-v", "-o"])
+def plain_output(scheme: str, folder: Path, options: Sequence[str]) -> str:
+    """The figures that Weka's command line prints for the test rows, given files in `folder`."""
+    class_path = os.pathsep.join(map(str, _jars(scheme)))
+    java = [
+        jvm.java_executable(),
+        *jvm.java_options(),
+        "-Djava.awt.headless=true",
+        "-Dstdout.encoding=UTF-8",
+        "-cp",
+        class_path,
+    ]
     done = subprocess.run(
-        [jvm.java_executable(), *jvm.java_options(), "-Djava.awt.headless=true", *arguments],
+        [*java, *_arguments(scheme, [*options, "-v", "-o"])],
         cwd=folder, capture_output=True, encoding="utf-8", errors="replace",
     )  # fmt: skip
-    _, found, matrix = done.stdout.rpartition("=== Confusion Matrix ===\n")
-    if not found:
+    if "=== Confusion Matrix ===" not in done.stdout:
         lines = [line.strip() for line in (done.stderr + done.stdout).splitlines() if line.strip()]
         raise WekaError(f"plain Weka failed: {lines[0] if lines else f'exit code {done.returncode}'}")
-    return [list(map(int, row.split())) for row in _MATRIX_ROW.findall(matrix)]
+    return done.stdout
+
+
+def _jars(scheme: str) -> list[Path]:
+    """Our jar is on the class path only if the scheme needs it."""
+    return [jvm.weka_jar(), *([jvm.HELPER_JAR] if "wekabridge." in scheme else []), *settings.extra_jars()]
+
+
+def _arguments(scheme: str, options: Sequence[str]) -> list[str]:
+    # Checking the scheme also refuses evaluation options hidden in it, some of which would write files.
+    line = CommandLine.parse(schemes.canonical(scheme, "classifier"))
+    # weka.Run also loads installed packages, and the linear algebra that is packed inside weka.jar.
+    return ["weka.Run", "-no-scan", line.name, *options, *line.words]
 
 
 def open_explorer(file: Path | None) -> None:

@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 import sys
+import warnings
+from collections.abc import Callable
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated, Any
 
 from typer import Option
 
 from wekabridge.cli.output import print_json
-
-if TYPE_CHECKING:
-    from wekabridge.runs import Run
+from wekabridge.cli.scheduler import connected
 
 
 class Preset(StrEnum):
@@ -21,7 +21,9 @@ class Preset(StrEnum):
 
 
 Out = Annotated[Path, Option("--out", metavar="RUN", help="A new or empty folder for the run.")]
-PresetOption = Annotated[Preset, Option("--preset", help="quick bounds the work; paper is the published setting.")]
+PresetOption = Annotated[
+    Preset | None, Option("--preset", help="quick, the default, bounds the work; paper is the published setting.")
+]
 Resume = Annotated[bool, Option("--resume", help="Go on with an interrupted run in --out.")]
 Repeats = Annotated[int, Option("--repeats", metavar="N", min=1, help="Run with N seeds, and report the spread.")]
 SearchRows = Annotated[
@@ -29,15 +31,27 @@ SearchRows = Annotated[
 ]
 
 
-def command_as_typed() -> list[str]:
-    return ["wekabridge", *(word for word in sys.argv[1:] if word != "--resume")]
+def typed(**options: Any) -> dict[str, Any]:
+    """The options that were given, as the library takes them."""
+    return {name: str(it) if isinstance(it, StrEnum) else it for name, it in options.items() if it is not None}
 
 
-def present(run: Run, *, as_json: bool) -> None:
-    """Write the report, and print the result."""
-    from wekabridge.report import show_run, write_report
+def row_limits(**options: int | None) -> dict[str, int | None]:
+    """Limits on rows as the library takes them, where all rows is None."""
+    return {name: limit or None for name, limit in typed(**options).items()}
 
-    write_report(run)
+
+def run_and_present(make: Callable[..., Any], scheduler: str | None, *, as_json: bool) -> None:
+    """Make a run with a progress bar, and print its result."""
+    from wekabridge.learners import UnseenCategoryWarning
+    from wekabridge.report import show_run
+    from wekabridge.selection.methods.searching import SearchWarning
+
+    command = ["wekabridge", *(word for word in sys.argv[1:] if word != "--resume")]
+    with connected(scheduler) as client, warnings.catch_warnings():
+        for category in (SearchWarning, UnseenCategoryWarning):  # What they say is among the run's notes.
+            warnings.simplefilter("ignore", category)
+        run = make(client=client, command=command, progress=True)
     if as_json:
         print_json(run.result)
     else:

@@ -1,12 +1,13 @@
-from .exporting import latex_tables as latex_tables
-from .exporting import markdown_tables as markdown_tables
+from .export import latex_tables as latex_tables
+from .export import markdown_tables as markdown_tables
+from .export import tables as tables
 from .page import write_report as write_report
 from .plots import plot_confusion as plot_confusion
 from .plots import plot_convergence as plot_convergence
 from .plots import plot_frequency as plot_frequency
+from .plots import plot_front as plot_front
 from .plots import plot_rankings as plot_rankings
 from .plots import plot_roc as plot_roc
 from .plots import plot_sizes as plot_sizes
 from .plots import plot_study_roc as plot_study_roc
 from .summary import show_run as show_run
-from .tabulating import tables as tables

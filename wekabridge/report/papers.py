@@ -8,14 +8,12 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from wekabridge.report.record import PUBLISHED, PaperTable
 from wekabridge.report.table import Table
-from wekabridge.report.text import MISSING, figure_text, is_rate
+from wekabridge.report.text import MISSING, figure_text
+from wekabridge.runs.record import PUBLISHED, Figure, Form, PaperTable
 
 MOST_COLUMNS = 12
-LOWER_IS_BETTER = {"false alarm rate", "false discovery rate", "error rate", "FP", "FN"}
-# Sizes, times and what preprocessing touched are no measure of a result.
-UNJUDGED = {"features", "seconds", "training seconds", "share of rows", "TP", "TN"}
+OUTCOMES = ("TP", "TN", "FP", "FN")
 
 
 class Entry(NamedTuple):
@@ -30,14 +28,14 @@ class Entry(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Comparison:
+class SideBySide:
     """A table's values by row, source and figure: one for each seed, or the single published one."""
 
     paper: PaperTable
     values: dict[tuple[str, str, str], list[float]]
 
     @classmethod
-    def of(cls, paper: PaperTable) -> "Comparison":
+    def of(cls, paper: PaperTable) -> "SideBySide":
         known = {
             (cell.row, cell.source, cell.figure): [value for value in cell.values if value is not None]
             for cell in paper.cells
@@ -47,7 +45,7 @@ class Comparison:
     @property
     def bands(self) -> list[list[str]]:
         """The figures in groups that fit across the page, with a column for each source. Rates lead."""
-        figures = sorted(self.paper.figures, key=lambda figure: figure in ("TP", "TN", "FP", "FN"))
+        figures = sorted(self.paper.figures, key=lambda figure: figure in OUTCOMES)
         count = math.ceil(len(figures) / max(1, MOST_COLUMNS // len(self.paper.sources)))
         return [band.tolist() for band in np.array_split(figures, count)]
 
@@ -63,11 +61,15 @@ class Comparison:
         mean, deviation = self.mean(row, source, figure), self.deviation(row, source, figure)
         if mean is None:
             return Entry()
+        definition = self.paper.definitions[figure]
         if source == PUBLISHED:  # Padding with zeros would claim digits that the paper may not give.
-            return Entry(f"{mean * 100:g}%" if is_rate(figure) else f"{mean:,g}")
-        spread = "" if deviation is None else f"± {_distance(figure, deviation)}"
-        return Entry(figure_text(figure, mean), spread, _gap(figure, mean, self.mean(row, PUBLISHED, figure)))
+            return Entry(f"{mean * 100:g}%" if definition.form == "rate" else f"{mean:,g}")
+        spread = "" if deviation is None else f"± {_distance(definition.form, deviation)}"
+        return Entry(
+            figure_text(definition.form, mean), spread, _gap(definition, mean, self.mean(row, PUBLISHED, figure))
+        )
 
+    @property
     def table(self) -> Table:
         """A line for each row and source. With several seeds, each figure's column has one for its spread."""
         paper, filled = self.paper, {key[:2] for key in self.values}
@@ -80,17 +82,19 @@ class Comparison:
             frame[figure] = pd.Series([self.mean(*line, figure) for line in lines], dtype=float)
             if has_spread:
                 frame[f"{figure} sd"] = pd.Series([self.deviation(*line, figure) for line in lines], dtype=float)
-        return Table(paper.title, frame, text.rename(columns={"row": ""}), paper.figures, paper.note)
+        return Table(
+            f"paper-{paper.name}", paper.title, frame, text.rename(columns={"row": ""}), paper.figures, paper.note
+        )
 
 
-def _distance(figure: str, difference: float) -> str:
-    return f"{abs(difference) * 100:.2f}" if is_rate(figure) else figure_text(figure, abs(difference))
+def _distance(form: Form, difference: float) -> str:
+    return f"{abs(difference) * 100:.2f}" if form == "rate" else figure_text(form, abs(difference))
 
 
-def _gap(figure: str, ours: float, published: float | None) -> str:
-    if published is None or figure in UNJUDGED:
+def _gap(figure: Figure, ours: float, published: float | None) -> str:
+    if published is None or figure.greater_is_better is None:
         return ""
     difference = round(ours - published, 4)
-    if figure in LOWER_IS_BETTER:
-        return f"▲ {_distance(figure, difference)}" if difference > 0 else ""
-    return f"▼ {_distance(figure, difference)}" if difference < 0 else ""
+    if not difference or (difference > 0) == figure.greater_is_better:
+        return ""
+    return f"{'▼' if difference < 0 else '▲'} {_distance(figure.form, difference)}"

@@ -1,7 +1,11 @@
-"""Each plot takes a run or its folder, draws on `ax` or on a new figure, and returns the axes."""
+"""Each plot draws on `ax` or on a new figure, and returns the axes.
+
+It takes a run or its folder or, where that has what it needs, a fitted selector or an evaluation's result.
+"""
 
 from collections.abc import Sequence
 from itertools import cycle
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -10,18 +14,19 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from wekabridge.checks import require_choice, require_count
 from wekabridge.errors import RunError
-from wekabridge.report.drawing import COLOURS, GREY, MARKERS, canvas, label
-from wekabridge.report.record import Curve, RunOrPath, Search, record_of
-from wekabridge.report.tabulating import frequencies, ranks
-from wekabridge.report.text import figure_text
+from wekabridge.report import sources
+from wekabridge.report.canvas import COLOURS, GREY, MARKERS, canvas, label
+from wekabridge.report.sources import RunOrPath, record_of
+from wekabridge.report.text import figure_text, heading
+from wekabridge.runs.record import Curve, Scores
 
 MOST_FEATURES = 20
 MOST_LABELLED_CLASSES = 30
 
 
-def plot_convergence(run: RunOrPath, ax: Axes | None = None) -> Axes:
+def plot_convergence(run: Any, ax: Axes | None = None) -> Axes:
     """The best fitness so far, against the number of subsets that the search had proposed."""
-    history = _search(run).history
+    history = sources.search(run).history
     ax = canvas(ax, xlabel="Subsets proposed", ylabel="Best fitness so far")
     fitness = np.array(history.fitness, dtype=float)
     ax.step(history.evaluations, fitness, "o-", where="post", color=COLOURS[0], markevery=slice(-1, None))
@@ -31,26 +36,19 @@ def plot_convergence(run: RunOrPath, ax: Axes | None = None) -> Axes:
     return ax
 
 
-def plot_sizes(run: RunOrPath, ax: Axes | None = None) -> Axes:
+def plot_sizes(run: Any, ax: Axes | None = None) -> Axes:
     """The search's own best score at each subset size. It is no test score: the search chose by it."""
-    subsets, chosen = _search(run).best_by_size, len(record_of(run).selected)
+    subsets, chosen = sources.search(run).best_by_size, len(sources.selected(run))
     ax = canvas(ax, xlabel="Features in the subset", ylabel="The search's own score (not a test score)")
     sizes, scores = [subset.size for subset in subsets], [subset.score for subset in subsets]
     ax.plot(sizes, scores, "o-", color=COLOURS[0], markersize=4 if len(sizes) < 60 else 2, linewidth=1)
-    ax.axvline(chosen, color=COLOURS[1], linestyle="--", linewidth=1, label=f"selected: {chosen:,}")
-    ax.xaxis.set_major_locator(MaxNLocator("auto", integer=True, min_n_ticks=1, steps=[1, 2, 5, 10]))
-    ax.ticklabel_format(useOffset=False)
-    ax.legend(frameon=False)
-    return ax
+    return _mark_size(ax, chosen)
 
 
-def plot_rankings(run: RunOrPath, ax: Axes | None = None, *, top: int = MOST_FEATURES) -> Axes:
+def plot_rankings(run: Any, ax: Axes | None = None, *, top: int = MOST_FEATURES) -> Axes:
     """Where each ranking puts the `top` features by Borda's count. Selected features are in bold."""
-    record = record_of(run)
-    if not record.rankings:
-        raise RunError(f"There is nothing to plot: {record.settings.method} ranks no features.")
     require_count("top", top)
-    table = ranks(record).drop(columns="borda").head(top)
+    table = sources.ranks(run).drop(columns="borda").head(top)
     ax = canvas(ax, xlabel="Rank (1 is best)", height=rows_height(len(table)))
     places = np.arange(len(table))
     ax.hlines(places, table.min(axis="columns"), table.max(axis="columns"), color=GREY, linewidth=1, zorder=1)
@@ -61,7 +59,7 @@ def plot_rankings(run: RunOrPath, ax: Axes | None = None, *, top: int = MOST_FEA
         for name, shift, colour, marker in zip(table.columns, shifts, cycle(COLOURS), cycle(MARKERS))
     ]
     ax.xaxis.set_major_locator(MaxNLocator("auto", integer=True, min_n_ticks=1, steps=[1, 2, 5, 10]))
-    _name_rows(ax, list(table.index), record.selected)
+    _name_rows(ax, list(table.index), sources.selected(run))
     names = [label(name) for name in table.columns]
     ax.legend(marks, names, frameon=False, ncols=3, loc="lower left", bbox_to_anchor=(0, 1), borderpad=0)
     return ax
@@ -73,7 +71,7 @@ def plot_frequency(run: RunOrPath, ax: Axes | None = None, *, top: int = MOST_FE
     if not record.spreads:
         raise RunError("There is nothing to plot: the run had neither --repeats nor --outer-folds.")
     require_count("top", top)
-    table = frequencies(record).head(top)
+    table = sources.frequencies(record).head(top)
     ax = canvas(ax, xlabel="Share of runs that chose the feature", height=rows_height(len(table)))
     thickness = 0.7 / table.shape[1]
     for at, name in enumerate(table.columns):
@@ -86,9 +84,9 @@ def plot_frequency(run: RunOrPath, ax: Axes | None = None, *, top: int = MOST_FE
     return ax
 
 
-def plot_confusion(run: RunOrPath, ax: Axes | None = None) -> Axes:
+def plot_confusion(run: Any, ax: Axes | None = None) -> Axes:
     """The selected features' confusion matrix, shaded by share of the actual class."""
-    test = record_of(run).test
+    test = sources.evaluations(run)[0]
     counts, size = np.array(test.confusion, dtype=float), len(test.labels)
     ax = canvas(ax, xlabel="Predicted", ylabel="Actual", height=max(4, rows_height(size)))
     shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
@@ -116,15 +114,27 @@ def plot_confusion(run: RunOrPath, ax: Axes | None = None) -> Axes:
     return ax
 
 
-def plot_roc(run: RunOrPath, ax: Axes | None = None) -> Axes:
+def plot_roc(run: Any, ax: Axes | None = None) -> Axes:
     """For two classes, the selected against all features; for more, each of the largest against the rest."""
-    record = record_of(run)
-    if not record.test.roc:
+    first, *_ = both = sources.evaluations(run)
+    if not first.roc:
         raise RunError("There is nothing to plot: a ROC curve needs test rows of two classes.")
-    if len(record.test.labels) > 2:
-        return _draw_curves([(curve.label, curve) for curve in record.test.roc], ax)
-    both = {"selected features": record.test, "all features": record.baseline}
-    return _draw_curves([(name, curve) for name, each in both.items() for curve in each.roc], ax)
+    if len(first.labels) > 2:
+        return _draw_curves([(curve.label, curve) for curve in first.roc], ax)
+    return _draw_curves([(each.name or curve.label, curve) for each in both for curve in each.roc], ax)
+
+
+def plot_front(run: RunOrPath, ax: Axes | None = None) -> Axes:
+    """The front's subsets by size: the search's own score, and the scores that they then got on the test rows."""
+    record = record_of(run)
+    if not record.front:
+        raise RunError(f"There is nothing to plot: {record.settings.method} gives no front.")
+    ax, sizes = canvas(ax, xlabel="Features in the subset", ylabel="Score"), [point.size for point in record.front]
+    ax.plot(sizes, [point.score for point in record.front], "o:", color=GREY, markersize=3, label="the search's own")
+    for metric, colour, marker in zip(Scores.model_fields, COLOURS[::2], MARKERS, strict=False):
+        scores = [point.held_out.by_metric[metric] for point in record.front]
+        ax.plot(sizes, scores, color=colour, marker=marker, markersize=4, linewidth=1, label=f"test {heading(metric)}")
+    return _mark_size(ax, len(record.selected))
 
 
 def plot_study_roc(run: RunOrPath, ax: Axes | None = None, *, source: str = "held out") -> Axes:
@@ -143,11 +153,12 @@ def rows_height(rows: int) -> float:
     return 1.1 + 0.22 * min(rows, 60)
 
 
-def _search(run: RunOrPath) -> Search:
-    record = record_of(run)
-    if record.search is None:
-        raise RunError(f"There is nothing to plot: {record.settings.method} has no search.")
-    return record.search
+def _mark_size(ax: Axes, chosen: int) -> Axes:
+    ax.axvline(chosen, color=COLOURS[1], linestyle="--", linewidth=1, label=f"selected: {chosen:,}")
+    ax.xaxis.set_major_locator(MaxNLocator("auto", integer=True, min_n_ticks=1, steps=[1, 2, 5, 10]))
+    ax.ticklabel_format(useOffset=False)
+    ax.legend(frameon=False)
+    return ax
 
 
 def _name_rows(ax: Axes, names: Sequence[str], selected: Sequence[str]) -> None:
@@ -163,7 +174,7 @@ def _draw_curves(curves: Sequence[tuple[str, Curve]], ax: Axes | None) -> Axes:
     ax.plot([0, 1], [0, 1], color=GREY, linestyle=":", linewidth=0.8)
     for (name, curve), colour, dashes in zip(curves, cycle(COLOURS), cycle(["-", "--", "-."])):
         # The area comes first, since a legend drops a label that starts with an underscore.
-        text = f"AUC {figure_text('AUC', curve.auc)}: {label(name)}"
+        text = f"AUC {figure_text('decimal', curve.auc)}: {label(name)}"
         ax.plot(curve.false_positive_rate, curve.true_positive_rate, dashes, color=colour, label=text)
     ax.legend(loc="lower right", fontsize="small", edgecolor="none")
     return ax

@@ -8,30 +8,41 @@ from typing import Any, Self
 import pandas as pd
 
 from wekabridge.report.text import figure_text, listed
+from wekabridge.runs.record import Form
 
 GUTTER = 3
 
 
 @dataclass(frozen=True)
 class Table:
-    """`numbers` names the columns of `text` that are set flush right."""
+    """`name` is its file's and its key in `tables`. `numbers` names the columns of `text` that are set flush right."""
 
+    name: str
     title: str
     frame: pd.DataFrame
     text: pd.DataFrame
     numbers: list[str]
     note: str = ""
+    unfolded: int = 20  # The rows that a page shows at first.
 
     @classmethod
     def of(
-        cls, title: str, rows: Any, formats: Mapping[str, Callable[[Any], str]] | None = None, note: str = ""
+        cls,
+        name: str,
+        title: str,
+        rows: Any,
+        forms: Mapping[str, Form | Callable[[Any], str]] | None = None,
+        **more: Any,
     ) -> Self:
-        """A table of anything that makes a DataFrame. Without a format, a column's name decides its form."""
-        frame = pd.DataFrame(rows)
-        numbers = [name for name in frame.columns if pd.api.types.is_numeric_dtype(frame[name])]
-        chosen = {name: partial(figure_text, name) for name in numbers} | dict(formats or {})
-        text = {name: [chosen.get(name, _words)(value) for value in frame[name]] for name in frame.columns}
-        return cls(title, frame, pd.DataFrame(text), numbers, note)
+        """A table of anything that makes a DataFrame. Without a form, whole numbers are counts and others decimals."""
+        frame, text, numbers = pd.DataFrame(rows), {}, []
+        for key, column in frame.items():
+            is_number = pd.api.types.is_numeric_dtype(column)
+            usual = ("count" if column.dtype.kind in "iu" else "decimal") if is_number else _words
+            form: Any = (forms or {}).get(str(key), usual)
+            text[key] = list(map(form if callable(form) else partial(figure_text, form), column))
+            numbers += [str(key)] * is_number
+        return cls(name, title, frame, pd.DataFrame(text), numbers, **more)
 
     def parts(self, width: int) -> list[pd.DataFrame]:
         """The text, cut into tables of about `width` characters that each repeat the columns of names."""

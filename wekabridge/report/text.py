@@ -6,14 +6,14 @@ from typing import Any
 
 import pandas as pd
 
+from wekabridge.evaluation.metrics import METRICS
+from wekabridge.runs.record import Form, Interval
+
 MISSING = "\N{EN DASH}"
 MOST_NAMES = 100
 
 # Control codes drive a terminal, bidirectional ones reorder their neighbours, and UTF-8 has no surrogates.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
-
-_COUNTS = {"features", "TP", "TN", "FP", "FN", "rows", "cells", "size", "Borda points"}
-_DECIMALS = {"MCC", "AUC", "score", "stability"}
 
 
 def visible(text: str) -> str:
@@ -34,23 +34,41 @@ def listed(names: Sequence[str]) -> str:
     return ", ".join(names[:MOST_NAMES]) + more
 
 
-def is_rate(figure: str) -> bool:
-    """Whether the figure of this name is shown as a percentage."""
-    return figure not in _COUNTS | _DECIMALS and not figure.endswith("seconds")
+def heading(metric: str) -> str:
+    """A metric's label as it stands in a sentence or over a column.
+
+    >>> heading("macro_f1"), heading("mcc")
+    ('macro-F1', 'MCC')
+    """
+    label = METRICS[metric].label
+    return label[0].lower() + label[1:] if label[1:2].islower() else label
 
 
-def figure_text(figure: str, value: Any) -> str:
-    """A value as suits the figure of this name.
+def form_of(metric: str) -> Form:
+    return "rate" if METRICS[metric].is_share else "decimal"
 
-    >>> [figure_text(*pair) for pair in [("accuracy", 0.98765), ("TP", 1200.0), ("MCC", 0.5), ("seconds", 3)]]
+
+def figure_text(form: Form, value: Any) -> str:
+    """A value in one of the forms that figures have.
+
+    >>> [figure_text(*pair) for pair in [("rate", 0.98765), ("count", 1200.0), ("decimal", 0.5), ("seconds", 3)]]
     ['98.77%', '1,200', '0.5000', '3.00']
     """
     if pd.isna(value):
         return MISSING
-    if is_rate(figure):
+    if form == "rate":
         # Rounding must not turn a few errors in many rows into a perfect score.
         decimals = 4 if 0 < min(abs(value), abs(1 - value)) < 0.00005 else 2
         return f"{value:.{decimals}%}"
-    if figure in _COUNTS:
+    if form == "count":
         return f"{value:,.1f}".removesuffix(".0")
-    return f"{value:.4f}" if figure in _DECIMALS else f"{value:,.2f}"
+    return f"{value:.4f}" if form == "decimal" else f"{value:,.2f}"
+
+
+def points(difference: float) -> str:
+    """A difference of two rates, in percentage points."""
+    return f"{difference * 100:+.2f}" if difference else "0.00"
+
+
+def interval_text(interval: Interval) -> str:
+    return f"{points(interval.low)} to {points(interval.high)}"

@@ -1,4 +1,4 @@
-"""The run folder: making one, opening it, verifying it and predicting with it."""
+"""A run: the pipeline from tables to a tested subset, its record, and the folder that holds it."""
 
 import lazy_loader
 

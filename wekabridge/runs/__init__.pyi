@@ -1,5 +1,4 @@
-from .opening import Run as Run
-from .opening import open_run as open_run
-from .selecting import select as select
-from .settings import Settings as Settings
-from .verifying import verify as verify
+from .record import Record as Record
+from .run import Run as Run
+from .run import open_run as open_run
+from .run import predict_by_file as predict_by_file

@@ -4,7 +4,7 @@ import contextlib
 import json
 import re
 import shutil
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +13,9 @@ import filelock
 from wekabridge.errors import DataError, RunError, SettingError
 from wekabridge.io.atomic import replacing
 from wekabridge.runs import layout
-from wekabridge.runs.opening import read_json
+from wekabridge.runs.migration import request_from_format_1
+from wekabridge.runs.record import Input, Part, Provenance
+from wekabridge.runs.run import Shape, read_json, validated
 
 HALF_WRITTEN = re.compile(r"\.[0-9a-f]{32}\.\w+")  # What `replacing` leaves if the process is killed.
 
@@ -21,9 +23,15 @@ HALF_WRITTEN = re.compile(r"\.[0-9a-f]{32}\.\w+")  # What `replacing` leaves if 
 class Folder:
     """A claimed run folder. It notes the checksum of each file that `verify` will look at."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, request: Mapping[str, Any]) -> None:
         self.path = path
+        self.request = {"format_version": layout.FORMAT_VERSION, **request}
         self.checksums: dict[str, str] = {}
+        self.has_format_1_request = False
+
+    @property
+    def is_finished(self) -> bool:
+        return (self.path / layout.RESULT).exists()
 
     def place(self, name: str) -> Path:
         (self.path / name).parent.mkdir(parents=True, exist_ok=True)
@@ -31,6 +39,22 @@ class Folder:
 
     def archive(self, name: str) -> Path:
         return self.place(f"{layout.ARCHIVES}/{name}.txt")
+
+    def set_aside(self, name: str) -> None:
+        self.archive(name).replace(self.archive(f"{name}-format-1"))
+
+    def saved(self, name: str, shape: type[Shape]) -> Shape | None:
+        """What `save` kept of a finished task. Format 1 split the rows otherwise, so its tasks are done again."""
+        file = self.path / layout.ARCHIVES / f"{name}.json"
+        if self.has_format_1_request or not file.exists():
+            return None
+        try:
+            return validated(shape, read_json(file), file)
+        except RunError as error:
+            raise RunError(f"{error} Delete that file and resume, to have it computed again.") from None
+
+    def save(self, name: str, part: Part) -> None:
+        self.write_json(f"{layout.ARCHIVES}/{name}.json", part.to_dict())
 
     def write_text(self, name: str, text: str) -> None:
         with replacing(self.place(name)) as temporary:
@@ -42,10 +66,10 @@ class Folder:
     def seal(self, name: str) -> None:
         self.checksums[name] = layout.checksum(self.path / name)
 
-    def finish(self, result: Mapping[str, Any]) -> None:
-        """The result is written last, so a folder that has one is complete."""
-        files = dict(sorted(self.checksums.items()))
-        self.write_json(layout.RESULT, {"format_version": layout.FORMAT_VERSION, **result, "files": files})
+    def finish(self, record: Provenance) -> None:
+        """The record is written last, so a folder that has one is complete."""
+        self.write_json(layout.REQUEST, self.request)
+        self.write_json(layout.RESULT, record.to_dict())
 
 
 def require_usable(path: Path, *, resume: bool) -> None:
@@ -60,8 +84,11 @@ def require_usable(path: Path, *, resume: bool) -> None:
 
 
 @contextlib.contextmanager
-def claimed(path: Path, request: Mapping[str, Any], *, resume: bool) -> Iterator[Folder]:
-    """Lock a folder for the run that `request` describes: everything that decides its numbers."""
+def claimed(path: Path, request: Mapping[str, Any], inputs: Sequence[Input], *, resume: bool) -> Iterator[Folder]:
+    """Lock a folder for the run that `request` describes: everything that decides its numbers.
+
+    Format 1 knew its data by the checksums of the `inputs`.
+    """
     require_usable(path, resume=resume)
     existed = path.exists()
     path.mkdir(parents=True, exist_ok=True)
@@ -69,14 +96,14 @@ def claimed(path: Path, request: Mapping[str, Any], *, resume: bool) -> Iterator
         lock = filelock.FileLock(path / layout.LOCK).acquire(blocking=False)
     except filelock.Timeout:
         raise RunError(f"Another run is writing {path} right now. Wait for it, or give another folder.") from None
-    folder, is_new = Folder(path), not (path / layout.REQUEST).exists()
+    folder, is_new = Folder(path, request), not (path / layout.REQUEST).exists()
     try:
         with lock:
             require_usable(path, resume=resume)  # A run may have come and gone before the lock was ours.
             if is_new:
-                folder.write_json(layout.REQUEST, request)
+                folder.write_json(layout.REQUEST, folder.request)
             else:
-                _require_same(path, json.loads(json.dumps(request)))
+                _require_same(folder, inputs)
             for entry in path.rglob(".*"):
                 if HALF_WRITTEN.fullmatch(entry.name):
                     entry.unlink()
@@ -91,12 +118,17 @@ def _is_ours(entry: Path) -> bool:
     return entry.name == layout.LOCK or bool(HALF_WRITTEN.fullmatch(entry.name))
 
 
-def _require_same(path: Path, request: Mapping[str, Any]) -> None:
-    started = read_json(path / layout.REQUEST)
-    for key, value in request.items():
-        if started.get(key) != value:
-            change = "other data" if key == "data" else f"{key} {started.get(key)!r}, not {value!r}"
-            raise RunError(f"The run in {path} was started with {change}. Resume it as it was, or give a new folder.")
+def _require_same(folder: Folder, inputs: Sequence[Input]) -> None:
+    started, request = read_json(folder.path / layout.REQUEST), json.loads(json.dumps(folder.request))
+    if "format_version" not in started and "data" in started:
+        folder.has_format_1_request = True
+        started = request_from_format_1(started, request, inputs)
+    for key in (*request, *started):
+        if started.get(key) != request.get(key):
+            change = "other data" if key == "data" else f"{key} {started.get(key)!r}, not {request.get(key)!r}"
+            raise RunError(
+                f"The run in {folder.path} was started with {change}. Resume it as it was, or give a new folder."
+            )
 
 
 def _has_scores(path: Path) -> bool:

@@ -3,15 +3,17 @@
 import hashlib
 from pathlib import Path
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 REQUEST = "request.json"
 RESULT = "result.json"
 MODEL = "model.model"
 PREPROCESSING = "preprocessing.json"
+TEST_ROWS = "test-rows.csv"
 REPORT = "report.html"
 ARCHIVES = "archives"
 LOCK = ".lock"
+PREPARED = "-prepared"  # Ends the relation of rows that steps have changed, and so that of their model.
 
 
 def checksum(path: Path) -> str:

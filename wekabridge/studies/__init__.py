@@ -1,6 +1,5 @@
-"""One short recipe for each paper, with its published figures."""
+"""The calls that make and check a run: one selection, a paper's tables, and plain Weka's verdict on either."""
 
-from wekabridge.studies.reproducing import STUDIES, reproduce
-from wekabridge.studies.study import StudySettings
+import lazy_loader
 
-__all__ = ["STUDIES", "StudySettings", "reproduce"]
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,41 +1,48 @@
-"""A result's figures under the names that the papers use."""
+"""The figures that the papers give, under the names that they use."""
 
-from wekabridge.evaluation import Result, metrics
+from wekabridge.evaluation import confusion
+from wekabridge.evaluation.metrics import positive_labels
+from wekabridge.runs.record import Evaluation, Figure
+
+RATE, FAULT_RATE = Figure(form="rate", greater_is_better=True), Figure(form="rate", greater_is_better=False)
+DEFINITIONS = {  # Any other figure is a rate that is better higher.
+    **dict.fromkeys(("error rate", "false alarm rate", "false discovery rate"), FAULT_RATE),
+    **dict.fromkeys(("MCC", "AUC"), Figure(form="decimal", greater_is_better=True)),
+    **dict.fromkeys(("FP", "FN"), Figure(form="count", greater_is_better=False)),
+    **dict.fromkeys(("features", "TP", "TN"), Figure(form="count", greater_is_better=None)),
+    **dict.fromkeys(("seconds", "training seconds"), Figure(form="seconds", greater_is_better=None)),
+    "share of rows": Figure(form="rate", greater_is_better=None),
+}
 
 
-def overall(result: Result) -> dict[str, float]:
+def overall(found: Evaluation) -> dict[str, float]:
     """Figures over all classes, weighted by class size."""
-    confusion = result.confusion.to_numpy()
-    return {
-        "accuracy": result.accuracy,
-        "error rate": 1 - result.accuracy,
-        "precision": float(metrics.weighted_precision(confusion)),
-        "recall": float(metrics.weighted_recall(confusion)),
-        "F1": float(metrics.weighted_f1(confusion)),
-        "MCC": result.mcc,
-        "training seconds": result.train_seconds,
+    return _of_any_kind(found) | {
+        "precision": float(confusion.weighted_precision(found.confusion)),
+        "recall": float(confusion.weighted_recall(found.confusion)),
+        "F1": float(confusion.weighted_f1(found.confusion)),
+        "MCC": float(confusion.mcc(found.confusion)),
     }
 
 
-def detection(result: Result, normal: str) -> dict[str, float]:
+def detection(found: Evaluation) -> dict[str, float]:
     """Figures for attack against normal, in which one attack taken for another counts as detected."""
-    attacks = [at for at, label in enumerate(result.labels) if label != normal]
-    (tn, fp), (fn, tp) = metrics.one_against_rest(result.confusion.to_numpy(), attacks)
-    rates = {str(name).replace("_", " "): rate for name, rate in result.detection(normal=normal).items()}
-    synonyms = {
-        "sensitivity": rates["detection rate"],
-        "recall": rates["detection rate"],
-        "F-measure": rates["f1"],
+    attacks = [found.labels.index(label) for label in positive_labels(found.labels)]
+    counts = confusion.one_against_rest(found.confusion, attacks)
+    rates = {
+        **dict.fromkeys(("detection rate", "sensitivity", "recall"), confusion.detection_rate),
+        "false alarm rate": confusion.false_alarm_rate,
+        "specificity": confusion.specificity,
+        "precision": confusion.precision,
+        "false discovery rate": confusion.false_discovery_rate,
+        "F-measure": confusion.f1,
     }
-    return (
-        rates
-        | synonyms
-        | {
-            "TP": tp,
-            "TN": tn,
-            "FP": fp,
-            "FN": fn,
-            "accuracy": result.accuracy,
-            "error rate": 1 - result.accuracy,
-        }
-    )
+    figures = {name: float(rate(counts)) for name, rate in rates.items()}
+    figures |= dict(zip(("TN", "FP", "FN", "TP"), counts.ravel().tolist(), strict=True))
+    if len(attacks) == 1 and (area := found.per_class[found.labels[attacks[0]]]["area_under_roc"]) is not None:
+        figures["AUC"] = area
+    return _of_any_kind(found) | figures
+
+
+def _of_any_kind(found: Evaluation) -> dict[str, float]:
+    return {"features": len(found.features), "accuracy": found.accuracy, "error rate": 1 - found.accuracy}

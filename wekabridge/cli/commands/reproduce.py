@@ -1,24 +1,16 @@
 """`wekabridge reproduce`."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
 from wekabridge.cli.options import Engine, EngineOption, Jobs, Json, Scheduler, Seed
-from wekabridge.cli.running import (
-    Out,
-    Preset,
-    PresetOption,
-    Repeats,
-    Resume,
-    SearchRows,
-    command_as_typed,
-    present,
-)
-from wekabridge.cli.scheduler import connected
+from wekabridge.cli.running import Out, PresetOption, Repeats, Resume, SearchRows, row_limits, run_and_present, typed
+from wekabridge.studies.papers import PAPERS
 
-Paper = Annotated[str, Argument(metavar="hybfs|chi2-corr|ga-mi|goa-knn", help="The paper's method.")]
+Paper = Annotated[str, Argument(metavar="|".join(PAPERS), help="The paper's method.")]
 DataDir = Annotated[
     Path | None,
     Option("--data-dir", metavar="DIR", help="The published data files. Default: WEKABRIDGE_DATA, else download."),
@@ -29,7 +21,7 @@ def reproduce(
     paper: Paper,
     out: Out,
     data_dir: DataDir = None,
-    preset: PresetOption = Preset.quick,
+    preset: PresetOption = None,
     search_rows: SearchRows = None,
     repeats: Repeats = 1,
     seed: Seed = 0,
@@ -41,14 +33,9 @@ def reproduce(
 ) -> None:
     """Rebuild a paper's tables: as published, as described, and with the test rows held out."""
     from wekabridge import studies
-    from wekabridge.cli.progress import progress_bar
-    from wekabridge.runs.folder import require_usable
 
-    require_usable(out, resume=resume)
-    settings = studies.StudySettings(paper, preset.value, seed, repeats, search_rows)
-    with connected(scheduler) as client, progress_bar() as observer:
-        run = studies.reproduce(
-            settings, out, data_dir=data_dir, command=command_as_typed(), observer=observer, resume=resume,
-            engine=engine.value, n_jobs=jobs, client=client,
-        )  # fmt: skip
-    present(run, as_json=as_json)
+    settings = typed(preset=preset, engine=engine) | row_limits(search_rows=search_rows)
+    make = partial(
+        studies.reproduce, paper, data_dir, out, seed, repeats=repeats, resume=resume, n_jobs=jobs, **settings
+    )
+    run_and_present(make, scheduler, as_json=as_json)

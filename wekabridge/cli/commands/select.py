@@ -1,7 +1,6 @@
 """`wekabridge select`."""
 
-import warnings
-from dataclasses import asdict
+from functools import partial
 from typing import Annotated
 
 from typer import Option
@@ -11,26 +10,18 @@ from wekabridge.cli.options import (
     Drop,
     Engine,
     EngineOption,
+    Groups,
     Jobs,
     Json,
     Scheduler,
     Seed,
     Target,
     TestFile,
+    Time,
 )
 from wekabridge.cli.reading import Reading, with_reading_options
-from wekabridge.cli.running import (
-    Out,
-    Preset,
-    PresetOption,
-    Repeats,
-    Resume,
-    SearchRows,
-    command_as_typed,
-    present,
-)
-from wekabridge.cli.scheduler import connected
-from wekabridge.cli.tables import TaskOption, read_train_and_test
+from wekabridge.cli.running import Out, PresetOption, Repeats, Resume, SearchRows, row_limits, run_and_present, typed
+from wekabridge.cli.tables import TaskOption
 from wekabridge.errors import SettingError
 
 Method = Annotated[
@@ -38,16 +29,19 @@ Method = Annotated[
     Option(
         "--method",
         metavar="NAME",
-        help="hybfs, chi2-corr, ga-mi, goa-knn (the default), or wrapper: --search with --learner and nothing else.",
+        help="A method with any settings, such as 'hybfs top=10', or module:Name for your own selector.",
     ),
 ]
 Search = Annotated[
-    str | None, Option("--search", metavar="NAME", help="ga, goa, pso, aco, forward, backward or random.")
+    str | None, Option("--search", metavar="NAME", help="A search, such as 'ga population=20', or module:Name.")
 ]
 Learner = Annotated[str | None, Option("--learner", metavar="SCHEME", help="A Weka classifier, such as 'J48 -C 0.1'.")]
 Metric = Annotated[
     str | None,
-    Option("--metric", metavar="NAME", help="accuracy, f1, mcc, or a mix such as accuracy=0.5,f1=0.5."),
+    Option("--metric", metavar="NAME", help="Such as accuracy or macro_f1, or a mix such as accuracy=0.5,f1=0.5."),
+]
+Positive = Annotated[
+    list[str] | None, Option("--positive", metavar="CLASS", help="The class to detect, for metrics that need one.")
 ]
 Folds = Annotated[int | None, Option("--folds", metavar="N", help="The folds on which the search scores a subset.")]
 SizePenalty = Annotated[
@@ -56,7 +50,9 @@ SizePenalty = Annotated[
 ]
 MinFeatures = Annotated[int | None, Option("--min-features", metavar="N", help="Select at least this many.")]
 MaxFeatures = Annotated[int | None, Option("--max-features", metavar="N", help="Select at most this many.")]
-Keep = Annotated[list[str] | None, Option("--keep", metavar="COLUMN", help="Always select this feature.")]
+Keep = Annotated[
+    list[str] | None, Option("--keep", metavar="COLUMN", help="Always select this feature, whatever the audit finds.")
+]
 MaxEvaluations = Annotated[
     int | None, Option("--max-evaluations", metavar="N", help="Score at most this many subsets.")
 ]
@@ -79,11 +75,14 @@ def select(
     target: Target = None,
     task: TaskOption = None,
     drop: Drop = None,
+    groups: Groups = None,
+    time: Time = None,
     method: Method = None,
-    preset: PresetOption = Preset.quick,
+    preset: PresetOption = None,
     search: Search = None,
     learner: Learner = None,
     metric: Metric = None,
+    positive: Positive = None,
     folds: Folds = None,
     size_penalty: SizePenalty = None,
     min_features: MinFeatures = None,
@@ -107,36 +106,22 @@ def select(
 ) -> None:
     """Select features, test them against all features in Weka, and write a run folder.
 
-    Without --test, a stratified third of DATA is held out for the test.
+    Without --test, about a third of DATA is held out for the test.
     """
-    from wekabridge import runs
-    from wekabridge.cli.progress import progress_bar
-    from wekabridge.runs.folder import require_usable
-    from wekabridge.runs.preparing import FEATURE_KINDS
-    from wekabridge.runs.recording import input_records
-    from wekabridge.selection.methods.searching import SearchWarning
+    from wekabridge import studies
 
-    settings = runs.Settings(
-        method=method or ("wrapper" if search or learner else "goa-knn"), preset=preset.value, seed=seed,
-        drop=tuple(drop or ()), search=search, learner=learner, metric=metric and _mix(metric), folds=folds,
-        size_penalty=size_penalty, min_features=min_features, max_features=max_features,
-        keep=tuple(keep) if keep else None, max_evaluations=max_evaluations, max_seconds=max_seconds,
-        patience=patience, search_rows=search_rows, train_rows=train_rows, repeats=repeats, outer_folds=outer_folds,
+    settings = typed(
+        task=task, drop=drop, keep=keep, preset=preset, search=search, metric=metric and _mix(metric),
+        positive=positive, folds=folds, size_penalty=size_penalty, min_features=min_features,
+        max_features=max_features, max_evaluations=max_evaluations, max_seconds=max_seconds, patience=patience,
+        engine=engine,
+    ) | row_limits(search_rows=search_rows, train_rows=train_rows)  # fmt: skip
+    make = partial(
+        studies.select, files, method, learner, test, out, seed, target=target, groups=groups, time=time,
+        repeats=repeats, outer_folds=outer_folds, reading=reading.keywords([*files, *filter(None, [test])]),
+        resume=resume, n_jobs=jobs, **settings,
     )  # fmt: skip
-    require_usable(out, resume=resume)
-    data, held_out = read_train_and_test(files, test, target, task, reading, settings.drop, FEATURE_KINDS)
-    inputs = input_records(files, "train") + input_records([test] if test else [], "test")
-    # What the warning says is among the run's notes.
-    with (
-        connected(scheduler) as client,
-        progress_bar() as observer,
-        warnings.catch_warnings(action="ignore", category=SearchWarning),
-    ):
-        run = runs.select(
-            data, held_out, settings, out, inputs=inputs, command=command_as_typed(), observer=observer,
-            reading=asdict(reading), resume=resume, engine=engine.value, n_jobs=jobs, client=client,
-        )  # fmt: skip
-    present(run, as_json=as_json)
+    run_and_present(make, scheduler, as_json=as_json)
 
 
 def _mix(metric: str) -> str | dict[str, float]:

@@ -13,18 +13,13 @@ RunFolder = Annotated[Path, typer.Argument(metavar="RUN", help="A folder that se
 
 def verify(folder: RunFolder, jobs: Jobs = -1, as_json: Json = False) -> None:
     """Repeat a run's evaluations with plain `java -cp weka.jar`. Exits with 1 if anything differs."""
-    from wekabridge import runs
-    from wekabridge.cli.progress import progress_bar
+    from wekabridge import studies
+    from wekabridge.progress import printable
 
-    run = runs.open_run(folder)
-    with progress_bar() as observer:
-        verdicts = runs.verify(run, observer=observer, n_jobs=jobs)
-    passed = all(verdict.passed for verdict in verdicts)
+    found = studies.verify(folder, n_jobs=jobs, progress=True)
     if as_json:
-        print_json({"passed": passed, "checks": [verdict._asdict() for verdict in verdicts]})
+        print_json({"passed": found.passed, "checks": [verdict._asdict() for verdict in found.checks]})
     else:
-        for verdict in verdicts:
-            print(f"{'ok    ' if verdict.passed else 'FAILED'}  {verdict.check}: {verdict.detail}")
-        print("Plain Weka confirms the run." if passed else "The run is NOT confirmed.")
-    if not passed:
+        print(*map(printable, str(found).split("\n")), sep="\n")
+    if not found.passed:
         raise typer.Exit(1)

@@ -1,0 +1,97 @@
+"""A run's model on new rows, and run folders that were damaged or belong to other data."""
+
+import io
+import json
+import shutil
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import wekabridge as wb
+from wekabridge.datasets import synthetic_flows
+
+QUICK = ("--method", "goa-knn", "--max-evaluations", 30, "--folds", 2, "--jobs", 1)
+
+
+@pytest.fixture
+def table(tmp_path):
+    """Synthetic rows whose features are far from the scale of 0 to 1."""
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame(rng.normal(500, 100, (150, 3)).round(2), columns=["a", "b", "c"])
+    frame["y"] = np.where(frame.sum(axis="columns") + rng.normal(0, 80, 150) > 1500, "high", "low")
+    frame.to_csv(tmp_path / "raw.csv", index=False)
+    return tmp_path / "raw.csv"
+
+
+@pytest.fixture
+def command(table, tmp_path):
+    return ("select", table, *QUICK, "--min-features", 2, "--out", tmp_path / "run")
+
+
+@pytest.fixture
+def run(cli, command, tmp_path):
+    assert cli(*command).returncode == 0
+    return tmp_path / "run"
+
+
+def answers(done):
+    return pd.read_csv(io.StringIO(done.stdout))["predicted"].tolist()
+
+
+def test_raw_and_prepared_rows_are_never_taken_for_each_other(cli, run, table, tmp_path):
+    wb.write(wb.read(run / "test.arff"), tmp_path / "prepared.csv")
+    copy = shutil.copy(run / "model.model", tmp_path / "copied.model")
+    for source, rows in ((run / "model.model", table), (copy, table), (run, tmp_path / "prepared.csv")):
+        done = cli("predict", source, rows)
+        assert (done.returncode, "prepare" in done.stderr) == (2, True)
+    actual = wb.read(run / "test.arff").y.astype(str)
+    for source, rows in ((run / "model.model", tmp_path / "prepared.csv"), (copy, run / "test.arff")):
+        assert (actual == answers(cli("predict", source, rows))).mean() == wb.open_run(run).result["test"]["accuracy"]
+    instructions = (run / "weka.txt").read_text()
+    assert "takes prepared rows" in instructions
+    assert "-cp weka.jar " in instructions
+
+
+def test_an_answer_depends_on_its_own_row_only(run, table):
+    opened, rows = wb.open_run(run), wb.read(table).X * 1.1
+    alone = opened.predict(rows)
+    outlier = pd.DataFrame({"a": [1e6], "b": [500.0], "c": [-1e6]}, index=[-1])
+    assert opened.predict(pd.concat([outlier, rows[::-1]])).loc[rows.index].equals(alone)
+
+
+def test_the_class_keeps_its_place_and_is_printed(cli, tmp_path):
+    frame = synthetic_flows(120, seed=1).frame
+    frame[["label", *frame.columns[:-1]]].to_csv(tmp_path / "first.csv", index=False)
+    options = ("--target", "label", "--search", "random", "--learner", "RandomTree", "--max-evaluations", 3)
+    done = cli("select", tmp_path / "first.csv", *options, "--out", tmp_path / "run")
+    assert done.stdout.split()[:2] == ["Class:", "label"]
+    assert wb.read(tmp_path / "run" / "baseline" / "train.arff", target="label").frame.columns[0] == "label"
+    assert " -c 1 " in (tmp_path / "run" / "weka.txt").read_text()
+    assert cli("verify", tmp_path / "run").returncode == 0
+
+
+def test_a_folder_knows_its_table_whatever_the_file(cli, run, command, table):
+    (run / "result.json").unlink()
+    frame = pd.read_csv(table)
+    frame.to_csv(table, index=False, sep=";")
+    assert cli(*command, "--resume").returncode == 0
+    with pytest.raises(wb.RunError, match="other data"):
+        wb.select(frame[::-1], "goa-knn", out=run, resume=True, max_evaluations=30, folds=2, min_features=2)
+
+
+def test_resuming_without_the_model_says_so(cli, run, command):
+    (run / "model.model").unlink()
+    done = cli(*command, "--resume")
+    assert (done.returncode, "model.model is missing" in done.stderr) == (2, True)
+    (run / "result.json").unlink()
+    assert cli(*command, "--resume").returncode == 0
+    assert (run / "model.model").exists()
+
+
+def test_a_damaged_repeat_gets_one_message(cli, command, tmp_path):
+    cli(*command, "--repeats", 2)
+    (tmp_path / "run" / "result.json").unlink()
+    (tmp_path / "run" / "archives" / "repeat-2.json").write_text(json.dumps({}))
+    done = cli(*command, "--repeats", 2, "--resume")
+    assert (done.returncode, "repeat-2.json is damaged" in done.stderr) == (2, True)

@@ -1,0 +1,4 @@
+from .reproduction import reproduce as reproduce
+from .single import select as select
+from .verification import Verification as Verification
+from .verification import verify as verify

@@ -1,0 +1,116 @@
+"""A genetic algorithm with mutual information, and a tanh-kernel SVM, on UNSW-NB15 and KDD Cup 99."""
+
+import time
+from typing import Any
+
+from wekabridge.learners import MultilayerPerceptron
+from wekabridge.runs.approach import Selection
+from wekabridge.runs.splits import Split, hold_out
+from wekabridge.runs.trial import Trial, model_rows
+from wekabridge.selection.methods import GAMI
+from wekabridge.studies.figures import detection
+from wekabridge.studies.paper import DESCRIBED, HELD_OUT, Paper, PublishedTable, Reproduction
+from wekabridge.studies.samples import draw_apart
+
+UNSW_COUNTS = {
+    "Normal": (41, 1591), "Exploits": (73, 261), "DoS": (7, 39), "Fuzzers": (72, 313), "Backdoor": (4, 4),
+    "Generic": (102, 1792), "Worms": (1, 2),
+}  # fmt: skip
+KDD_ROWS = (400, 4_565)
+BASELINE_SIZE = 5
+
+FIGURES = ("accuracy", "sensitivity", "specificity", "precision", "seconds", "error rate", "features")
+NOTE = (
+    "Accuracy is over all classes; the other rates are for attack against normal. "
+    "Our seconds are the search and the final training together, on this run's machine."
+)
+UNSW_SVM = PublishedTable(
+    "unsw-svm",
+    "UNSW-NB15, with the SVM",
+    FIGURES,
+    {
+        "MI": (0.7485, 0.9284, 0.2446, 0.8652, 12.91, None, 5),
+        "GA": (0.8582, 0.8575, 0.8154, 0.9868, 117.86, None, 5),
+        "GA+MI": (0.9451, 0.9520, 0.7990, 0.9882, 114.5, None, 5),
+        "Hybrid": (1.0, 1.0, 1.0, 1.0, 110.91, None, 3),
+    },
+    NOTE,
+)
+UNSW_NETWORK = PublishedTable(
+    "unsw-network",
+    "UNSW-NB15, with the network",
+    FIGURES,
+    {
+        row: (None, None, None, None, seconds)
+        for row, seconds in zip(UNSW_SVM.published, (21.52, 2813, 3313, 2907), strict=True)
+    },
+    NOTE,
+)
+KDD_SVM = PublishedTable(
+    "kdd99-svm",
+    "KDD Cup 99, with the SVM",
+    FIGURES,
+    {
+        "MI": (0.9616, 0.9259, 0.9781, 0.9941),
+        "GA": (0.9901, 1.0, 0.9901, 0.9904),
+        "GA+MI": (0.9978, 0.9991, 0.9842, 0.9651),
+        "Hybrid": (1.0, 1.0, 1.0, 1.0),
+    },
+    NOTE,
+)
+KDD_NETWORK = PublishedTable("kdd99-network", "KDD Cup 99, with the network", FIGURES, note=NOTE)
+
+
+def recipe(study: Reproduction) -> tuple[Selection, Split]:
+    pool = study.load("unsw-nb15", "all", labels="family")
+    pool.frame[pool.target] = pool.y.cat.set_categories(list(UNSW_COUNTS))
+    unsw = Split(*map(pool.take, draw_apart(pool.y, UNSW_COUNTS, study.seed)))
+    study.notes.append(f"Drew {len(unsw.train.frame):,} training and {len(unsw.test.frame):,} test rows of UNSW-NB15.")
+    pool = study.load("kdd99", "train", labels="family", sample=sum(KDD_ROWS))
+    kdd = hold_out(pool, study.seed, KDD_ROWS[0])
+
+    for source in (DESCRIBED, HELD_OUT):
+        if source == HELD_OUT:
+            unsw, kdd = study.held_out(unsw), study.held_out(kdd)
+        hybrid = _compare(study, UNSW_SVM, source, unsw, learner=None)
+        _compare(study, UNSW_NETWORK, source, unsw, MultilayerPerceptron())
+        _compare(study, KDD_SVM, source, kdd, learner=None)
+        _compare(study, KDD_NETWORK, source, kdd, MultilayerPerceptron())
+    return hybrid, unsw
+
+
+def _compare(study: Reproduction, table: PublishedTable, source: str, split: Split, learner: Any) -> Selection:
+    selectors = {
+        "GA": GAMI(learner=learner, top=None, max_features=BASELINE_SIZE),
+        "GA+MI": GAMI(learner=learner, top=None),
+        "Hybrid": GAMI(learner=learner),
+    }
+    seconds, fitted = {"MI": 0.0}, {}
+    for name, selector in selectors.items():
+        started = time.perf_counter()
+        validation = split.test if source == DESCRIBED else None
+        fitted[name] = study.fit(f"{table.name} {name}, {source}", selector, split.train, validation)
+        seconds[name] = time.perf_counter() - started
+    hybrid = fitted["Hybrid"]
+    ranked = list(hybrid.selector.rankings_["mutual-information"].index)
+    subsets = {"MI": ranked[:BASELINE_SIZE]} | {name: each.selected for name, each in fitted.items()}
+    subsets["GA+MI"] = [name for name in ranked if name in subsets["GA+MI"]][:BASELINE_SIZE]
+
+    rows = model_rows(hybrid, split, study.seed)
+    planned = {name: Trial.of(hybrid.learner, rows.with_features(subset)) for name, subset in subsets.items()}
+    for name, (result, record) in study.test(f"{table.name}, {source}", planned).items():
+        study.enter(table, name, source, detection(record) | {"seconds": seconds[name] + result.train_seconds})
+    return hybrid
+
+
+PAPER = Paper(
+    citation='"A novel intrusion detection system for wireless mesh network with hybrid feature selection technique '
+    'based on GA and MI"',
+    datasets=(("unsw-nb15", "all"), ("kdd99", "train")),
+    protocols={
+        DESCRIBED: "The genetic algorithm scores its subsets on the test rows.",
+        HELD_OUT: "The genetic algorithm cross-validates on the training rows, and no copy of those tests.",
+    },
+    tables=(UNSW_SVM, UNSW_NETWORK, KDD_SVM, KDD_NETWORK),
+    recipe=recipe,
+)

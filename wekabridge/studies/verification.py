@@ -1,0 +1,250 @@
+"""`verify`: given only a run's files, do plain Weka and a fresh reckoning find what its record says?"""
+
+from __future__ import annotations
+
+import math
+import os
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from wekabridge.bridge.plain import plain_output
+from wekabridge.errors import WekaBridgeError
+from wekabridge.evaluation import Result, confusion, cross_validate
+from wekabridge.io import read
+from wekabridge.learners import WekaClassifier, load_model
+from wekabridge.progress import progress_bar
+from wekabridge.runs import Run, layout, open_run
+from wekabridge.runs.final_model import tested_point
+from wekabridge.runs.handover import class_options
+from wekabridge.runs.record import PUBLISHED, Evaluation, Part
+from wekabridge.runs.run import Recorded, read_json
+from wekabridge.runs.splits import Split
+from wekabridge.runs.spread import spread_of
+from wekabridge.runs.trial import Trial
+from wekabridge.runs.uncertainty import compare, scores_of
+from wekabridge.studies.figures import detection, overall
+from wekabridge.studies.papers import paper_named
+from wekabridge.studies.reproduction import published_cells
+from wekabridge.workers import Workers
+
+# Of an evaluation's keys, the files don't determine these: the rows that they hold were prepared already.
+UNDETERMINED = {"train_seconds", "test_seconds", "engine", "unseen", "is_resampled", "weka", "title"}
+
+
+class Verdict(NamedTuple):
+    check: str
+    passed: bool
+    detail: str
+
+
+@dataclass(frozen=True)
+class Verification:
+    """What `verify` found. It is true if all of its `checks` passed; `in_weka` counts those that ran plain Weka."""
+
+    checks: list[Verdict]
+    in_weka: int
+
+    @property
+    def passed(self) -> bool:
+        return all(verdict.passed for verdict in self.checks)
+
+    def __bool__(self) -> bool:
+        return self.passed
+
+    def __repr__(self) -> str:
+        lines = [f"{'ok    ' if passed else 'FAILED'}  {check}: {detail}" for check, passed, detail in self.checks]
+        confirmed = "Plain Weka confirms the run." if self.in_weka else "The files fit, but Weka lacks this learner."
+        return "\n".join([*lines, confirmed if self.passed else "The run is NOT confirmed."])
+
+
+class Repetition(NamedTuple):
+    """An evaluation done again from its files."""
+
+    verdict: Verdict
+    trial: Trial | None = None
+    result: Result | None = None
+
+
+class Discrepancy(WekaBridgeError):
+    """The record says something that its files don't bear out."""
+
+
+def verify(run: Run | str | os.PathLike[str], *, n_jobs: int | None = -1, progress: bool = False) -> Verification:
+    """A check of every figure and name that a run's files determine, with a plain `java -cp weka.jar` for each model.
+
+    Parameters
+    ----------
+    run
+        A run that has a folder, or the folder. What is on disk is checked.
+    n_jobs, progress
+        As for `select`.
+    """
+    run = open_run(run.folder if isinstance(run, Recorded) else run)
+    record = run.record
+    evaluations = [record.test, record.baseline, *record.evaluations]
+    done = repeat_all(run, record.target, evaluations, n_jobs, progress)
+    own = _verdict("names and summaries", partial(_check_record, run, *done[:2], n_jobs))
+    papers = [_verdict("the paper's tables", partial(_check_study, run))] if record.study else []
+    checks = [*(each.verdict for each in done), own, *papers, check_files(run)]
+    return Verification(checks, sum(each.weka is not None for each in evaluations))
+
+
+def repeat_all(
+    run: Recorded[Any], target: str | None, evaluations: list[Evaluation], n_jobs: int | None, progress: bool
+) -> list[Repetition]:
+    done: list[Repetition] = []
+    with progress_bar(progress) as bar:
+        advance = bar.stage("Running plain Weka")
+        for repetition in Workers((run, target), n_jobs).map(_repeat, evaluations):
+            done.append(repetition if len(done) < 2 else Repetition(repetition.verdict))  # The rest would fill memory.
+            advance(len(done), len(evaluations))
+    return done
+
+
+def check_files(run: Recorded[Any]) -> Verdict:
+    damage = [f"{name} {problem}" for name in run.record.files if (problem := run.damage(name))]
+    return Verdict("files", not damage, "; ".join(damage) or f"{len(run.record.files)} checksums match")
+
+
+def require_same(place: str, recorded: Any, found: Any) -> None:
+    """Compare JSON values or parts of a record, allowing for rounding in the last digits."""
+    recorded, found = (each.to_dict() if isinstance(each, Part) else each for each in (recorded, found))
+    if isinstance(recorded, dict) and isinstance(found, dict) and recorded.keys() == found.keys():
+        for key in recorded:
+            require_same(f"{place}.{key}".strip("."), recorded[key], found[key])
+    elif isinstance(recorded, list | tuple) and isinstance(found, list | tuple) and len(recorded) == len(found):
+        for at, pair in enumerate(zip(recorded, found, strict=True)):
+            require_same(f"{place}[{at}]", *pair)
+    elif not (recorded == found or _are_close(recorded, found)):
+        raise Discrepancy(f"the record has {place} {recorded!r:.200}, but the files give {found!r:.200}")
+
+
+def _are_close(one: Any, other: Any) -> bool:
+    return all(isinstance(each, int | float) for each in (one, other)) and math.isclose(one, other, abs_tol=1e-9)
+
+
+def _verdict(name: str, check: Callable[[], str]) -> Verdict:
+    try:
+        return Verdict(name, True, check())
+    except (WekaBridgeError, OSError) as error:
+        return Verdict(name, False, str(error))
+
+
+def _repeat(shared: tuple[Recorded[Any], str | None], evaluation: Evaluation) -> Repetition:
+    """Plain Weka prints few digits, so it confirms our own evaluation of the files, and that the record."""
+    (run, target), recipe, kept = shared, evaluation.weka, list[Any]()
+
+    def in_weka() -> str:
+        assert recipe is not None
+        train, test = (read(run.folder / name, target=target) if name else None for name in (recipe.train, recipe.test))
+        assert train is not None
+        testing = ["-T", recipe.test] if recipe.test else ["-x", str(recipe.folds), "-s", str(recipe.seed)]
+        printed = plain_output(evaluation.scheme, run.folder, ["-t", recipe.train, *testing, *class_options(train)])
+        trial = Trial(WekaClassifier(evaluation.scheme), train, test)
+        result = trial.run() if test else cross_validate(trial.learner, train, folds=recipe.folds, seed=recipe.seed)
+        kept.extend((trial, result))
+        lines = {tuple(line.split()) for line in printed.splitlines()}
+        for line in result.to_text().splitlines():
+            if line.strip() and not line.startswith("===") and tuple(line.split()) not in lines:
+                raise Discrepancy(f"plain Weka doesn't print our line {' '.join(line.split())!r}")
+        require_same("labels", evaluation.labels, result.labels)
+        tested = set(result.predictions["actual"])
+        again = trial.record(
+            evaluation.name, result, [curve.label for curve in evaluation.roc if curve.label in tested]
+        )
+        found = again.model_dump(exclude=UNDETERMINED)
+        # A later release may work out more figures than the record has.
+        found["figures"] = {name: found["figures"].get(name) for name in evaluation.figures}
+        require_same("", evaluation.model_dump(exclude=UNDETERMINED), found)
+        counts = np.array(evaluation.confusion)
+        return f"the same figures: {counts.trace():,g} of {counts.sum():,g} rows right"
+
+    def on_its_own() -> str:
+        found = scores_of(np.array(evaluation.confusion)).by_metric | {
+            "mcc": float(confusion.mcc(evaluation.confusion))
+        }
+        require_same("", evaluation.by_metric | {"mcc": evaluation.mcc}, found)
+        if evaluation.scheme.startswith("weka."):
+            raise Discrepancy("the record names no files for this Weka scheme")
+        return "its figures fit its confusion matrix; Weka lacks the learner, so it wasn't trained again"
+
+    return Repetition(_verdict(evaluation.name, in_weka if recipe else on_its_own), *kept)
+
+
+def _check_record(run: Run, own: Repetition, baseline: Repetition, n_jobs: int | None) -> str:
+    record, request = run.record, read_json(run.folder / layout.REQUEST)
+    settings = record.settings.to_dict()
+    for key in settings.keys() & request.keys():
+        require_same(f"settings.{key}", settings[key], request[key])
+    require_same("seed", record.seed, request.get("seed"))
+    names = ("train.arff", "test.arff", "baseline/train.arff")
+    train, test, wide = (read(run.folder / name, target=record.target) for name in names)
+    require_same("selected", record.selected, list(train.X.columns))
+    require_same("features", list(record.features), list(wide.X.columns))
+    require_same("rows", record.rows, {"train": len(train.frame), "test": len(test.frame)})
+    require_same("the baseline's scheme", record.baseline.scheme, record.scheme)
+    for name, spread in record.spreads.items():
+        require_same(name, spread, spread_of(spread.runs, list(record.features)))
+    if record.repeats:
+        first = record.repeats.runs[0]
+        own_run = [record.seed, record.selected, record.test.accuracy]
+        require_same("the first repeat", [first.seed, first.selected, first.accuracy], own_run)
+    if not record.test.weka:
+        require_same("test.features", record.test.features, record.selected)
+    elif own.trial and own.result and baseline.trial and baseline.result:
+        _check_model(run, own.trial, baseline.trial, n_jobs)
+        if layout.TEST_ROWS in record.files or record.comparison.is_paired:
+            groups, repeats = pd.read_csv(run.file(layout.TEST_ROWS)).to_numpy().T
+            require_same("the rows of test-rows.csv", len(test.frame), len(groups))
+            again_compared = compare(own.result, baseline.result, train, test.weights, groups, repeats.astype(bool))
+            require_same("comparison", record.comparison, again_compared)
+    return "the class, the features, the rows, the settings and every summary fit the files"
+
+
+def _check_model(run: Run, own: Trial, baseline: Trial, n_jobs: int | None) -> None:
+    record, model = run.record, load_model(run.file(layout.MODEL))
+    # Training changes some schemes' options, such as RandomTree's number of features.
+    require_same("scheme", record.scheme.split()[0], model.scheme.split()[0])
+    require_same("target", record.target, model.schema_.names[model.class_index_])
+    assert own.test is not None
+    assert baseline.test is not None
+    if record.comparison.is_paired:
+        require_same("ranges", record.ranges, Trial.of(own.learner, Split(own.train, own.test)).ranges)
+    if not record.test.is_resampled:  # Each subset was resampled anew, and the files have only two.
+        shared = (own.learner, Split(baseline.train, baseline.test), "auto")
+        require_same(
+            "front", record.front, list(Workers(shared, n_jobs).map(tested_point, map(Part.to_dict, record.front)))
+        )
+
+
+def _check_study(run: Run) -> str:
+    """Each published figure must be the paper's, and each line of ours that of one evaluation of its protocol."""
+    record = run.record
+    assert record.study is not None
+    papers = {table.name: published_cells(table) for table in paper_named(record.settings.method).tables}
+    for table in record.study.tables:
+        lines: dict[tuple[str, str], dict[str, Any]] = {}
+        for cell in table.cells:
+            if cell.source != PUBLISHED:
+                lines.setdefault((cell.row, cell.source), {})[cell.figure] = cell.values[0]
+            elif cell not in papers.get(table.name, ()):
+                raise Discrepancy(f"the paper's {table.name} doesn't give {cell.values} as {cell.row}'s {cell.figure}")
+        for (row, source), figures in lines.items():
+            if not any(_fits(figures, found) for found in _figures_for(record.evaluations, row, source)):
+                raise Discrepancy(f"no evaluation gives the figures of {row}, {source}, in {table.name}")
+    return "the published figures are the paper's, and ours for the first seed are those of its evaluations"
+
+
+def _figures_for(evaluations: list[Evaluation], row: str, source: str) -> Iterator[dict[str, float]]:
+    under = [each for each in evaluations if each.name.rpartition(": ")[0].endswith(source)]
+    for each in [each for each in under if each.name.endswith(f": {row}")] or under:
+        yield from (overall(each), detection(each))
+
+
+def _fits(recorded: dict[str, Any], found: dict[str, float]) -> bool:
+    return all(_are_close(recorded[name], found[name]) for name in recorded.keys() & found.keys())
