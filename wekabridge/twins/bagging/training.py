@@ -9,6 +9,7 @@ from wekabridge.twins.base import Declined, TwinSplit
 from wekabridge.twins.compiling import kernel
 from wekabridge.twins.java_random import JavaRandom, as_java_int
 from wekabridge.twins.trees.entropy import TOLERANCE
+from wekabridge.workers import stop_if_cancelled
 
 
 class BaggingTrainer:
@@ -23,6 +24,7 @@ class BaggingTrainer:
         sums = np.zeros((len(masks), len(self.split.test), self.split.table.n_classes))
         seeds = JavaRandom(self.twin.seed)
         for number in range(self.twin.bags):
+            stop_if_cancelled()
             member = self.twin.member.reseeded(seeds.integer())
             sums += member.prepare(self._bag(number)).train(masks).distributions(slice(None))
         totals = sums.cumsum(axis=2)[..., -1:]

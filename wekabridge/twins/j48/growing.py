@@ -28,7 +28,7 @@ from wekabridge.twins.trees.nodes import (
     weigh,
 )
 
-#: What the walk does next at its node. Above `ENTER`, the step is how many features it has rated.
+#: What the walk does next at its node. Beyond `ENTER`, the step is how many features it has rated.
 LEAVE, ENTER = -1, 0
 #: A smaller tree is kept unless it is expected to make this many more errors.
 MARGIN = 0.1

@@ -17,6 +17,7 @@ from wekabridge.twins.trees.entropy import TOLERANCE, exceeds
 from wekabridge.twins.trees.nodes import AT_MOST, Tree, next_to_enter, with_enough_room
 from wekabridge.twins.trees.predicting import predict
 from wekabridge.twins.trees.training import TreeTrainer
+from wekabridge.workers import stop_if_cancelled
 
 
 class J48Trainer(TreeTrainer):
@@ -44,7 +45,7 @@ class J48Trainer(TreeTrainer):
             entries = room_for_entries(self.columns, len(self.rows))
             work = room_for_candidates(self.columns, np.flatnonzero(mask), len(self.split.train), table.n_classes)
             while not grow(self.columns, tree, entries, work, self.rules):
-                pass
+                stop_if_cancelled()
             return tree
 
         tree = with_enough_room(grown, self.rows, self.weights, rows_with_gaps(table, mask), table.n_classes)

@@ -37,6 +37,7 @@ from wekabridge.twins.trees.nodes import (
     next_to_enter,
     weigh,
 )
+from wekabridge.workers import stop_if_cancelled
 
 NO_DEPTH_LIMIT = 2**31
 SMALLEST_DOUBLE = 5e-324
@@ -79,7 +80,7 @@ def grow(columns: Columns, tree: Tree, mask: Bools, rules: Rules, random: JavaRa
         np.empty((2, width)),
     )
     while not _grow(columns, tree, entries, choice, rules):
-        pass
+        stop_if_cancelled()
 
 
 @kernel

@@ -7,6 +7,7 @@ from wekabridge.twins.base import Declined
 from wekabridge.twins.compiling import kernel
 from wekabridge.twins.trees.columns import Records
 from wekabridge.twins.trees.nodes import EFFORT_PER_CALL, branch
+from wekabridge.workers import stop_if_cancelled
 
 #: A node at which the row's value is missing, so that it goes down every branch.
 FORK = np.dtype([("child", np.int64), ("end", np.int64), ("weight", np.float64), ("factor", np.float64)])
@@ -22,6 +23,7 @@ def predict(nodes: Records, answers: Floats, test: Floats, *, shares_go_down: bo
     distributions = np.empty((len(test), answers.shape[1]))
     forks, sums = np.empty(len(nodes), FORK), np.empty_like(answers)
     while done < len(test):
+        stop_if_cancelled()
         done += _predict(nodes, answers, test[done:], shares_go_down, forks, sums, distributions[done:])
     if np.isnan(distributions).any():  # A row has reached a node without weight, where Weka may throw.
         raise Declined

@@ -14,8 +14,8 @@ class TreeTrainer(ABC):
     """Grows one tree after another from a split's labelled rows, and keeps only their answers."""
 
     def __init__(self, split: TwinSplit) -> None:
-        is_labelled = split.table.classes[split.train] >= 0
-        self.split, self.rows, self.weights = split, split.train[is_labelled], split.weights[is_labelled]
+        labelled = split.labelled()
+        self.split, self.rows, self.weights = split, labelled.train, labelled.weights
         if not (len(self.rows) and self.weights.min() >= 0 and self.weights.max() < 1e100):
             raise Declined
 
