@@ -1,15 +1,42 @@
-"""A fitted learner's predictions for new rows, as the table that commands and runs give."""
+"""Fitted models at the edge of an evaluation: their text, their header, and their predictions as a table."""
+
+from __future__ import annotations
 
 import warnings
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+import numpy as np
 import pandas as pd
 
-from wekabridge.data import label_text
-from wekabridge.evaluation.target import Target
-from wekabridge.learners import Classifier
-from wekabridge.learners.classifier import likeliest
-from wekabridge.learners.inputs import UnseenCategoryWarning
+from wekabridge.bridge import models
+from wekabridge.data import Dataset, Table, label_text
+from wekabridge.errors import DataError
+from wekabridge.evaluation.examples import Examples
+from wekabridge.evaluation.learner import as_estimator
+from wekabridge.evaluation.target import Target, likeliest, unseen_note
+
+if TYPE_CHECKING:
+    from wekabridge.evaluation.result import Result
+
+
+def trained_model(scheme: str, data: Dataset) -> Any:
+    """Our estimator for a scheme, trained by Weka on all the rows."""
+    return as_estimator(scheme, regression=data.is_regression).fit(data)
+
+
+def model_text(scheme: str, data: Dataset) -> str:
+    """The text of `trained_model`, without the time that importing scikit-learn takes."""
+    return models.text(models.train(scheme, Examples.of(data, regression=data.is_regression).instances()))
+
+
+def header_of(model: Any) -> Dataset:
+    """A table with the columns, labels and class that a classifier or regressor was trained on, and no rows."""
+    if model.class_index_ < 0:
+        raise DataError("The model is a clusterer, which predicts no class. Use `wekabridge predict`.")
+    schema = model.schema_
+    header = Dataset.from_table(Table(schema, np.empty((0, len(schema)))), target=schema.names[model.class_index_])
+    header.declares_types = True
+    return header
 
 
 def predict_table(model: Any, frame: pd.DataFrame) -> pd.DataFrame:
@@ -17,6 +44,9 @@ def predict_table(model: Any, frame: pd.DataFrame) -> pd.DataFrame:
 
     ``attrs["notes"]`` counts unseen categories.
     """
+    from wekabridge.learners import Classifier
+    from wekabridge.learners.inputs import UnseenCategoryWarning
+
     with warnings.catch_warnings(action="ignore", category=UnseenCategoryWarning):
         if isinstance(model, Classifier):
             shares = model.distributions(frame)
@@ -28,13 +58,16 @@ def predict_table(model: Any, frame: pd.DataFrame) -> pd.DataFrame:
     return table
 
 
+def tested_table(result: Result) -> pd.DataFrame:
+    """Each tested row's number from 1, its fold, its actual and predicted class, and any probabilities."""
+    table = prediction_table(result.predictions, None if result.target.labels is None else result.probabilities)
+    table.insert(0, "row", table.index + 1)
+    return table
+
+
 def prediction_table(predictions: pd.DataFrame, probabilities: pd.DataFrame | None) -> pd.DataFrame:
     """Predictions, followed by the same rows' probabilities in a column p(LABEL) for each class."""
     if probabilities is None:
         return predictions
     named = probabilities.rename(columns=lambda label: f"p({label_text(label)})")
     return pd.concat([predictions, named], axis="columns")
-
-
-def unseen_note(column: str, count: int) -> str:
-    return f"Column {column!r} has an unseen category in {count:,} of its rows; Weka takes it as missing."

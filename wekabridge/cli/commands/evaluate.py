@@ -1,30 +1,31 @@
 """`wekabridge evaluate`."""
 
-import warnings
+from __future__ import annotations
+
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
-from wekabridge.cli.options import DataFiles, Drop, Jobs, Json, Scheduler, Seed, Target, TestFile
-from wekabridge.cli.output import print_json, print_notes, print_table
+from wekabridge.cli import options
+from wekabridge.cli.models import Allow, TrainedOn, loaded_model, reading_for
+from wekabridge.cli.output import print_class, print_json, print_notes, print_reading_notes, print_table
 from wekabridge.cli.reading import Reading, with_reading_options
-from wekabridge.cli.saving import Force, require_free, require_free_table
+from wekabridge.cli.saving import Force
 from wekabridge.cli.scheduler import connected
-from wekabridge.cli.tables import TaskOption, read_train_and_test
-from wekabridge.errors import DataError, SettingError
+from wekabridge.errors import SettingError
 
-_COST_FORMAT = "It needs the numbers of rows and columns on one line, then a line of costs for each row."
+if TYPE_CHECKING:
+    from wekabridge.data import Dataset
+    from wekabridge.evaluation import Result
 
 Scheme = Annotated[
-    str, Option("--scheme", metavar="SCHEME", help="A classifier and its options, such as 'J48 -C 0.1'.")
+    str | None, Option("--scheme", metavar="SCHEME", help="A classifier and its options, such as 'J48 -C 0.1'.")
+]
+ModelFile = Annotated[
+    Path | None, Option("--model", metavar="FILE", help="In place of --scheme: test this saved model on DATA.")
 ]
 Folds = Annotated[int | None, Option("--folds", metavar="N", help="Cross-validate. This is the default, with 10.")]
-Split = Annotated[
-    float | None,
-    Option("--split", metavar="PERCENT", help="Train on this share of the rows; test on the rest."),
-]
-KeepOrder = Annotated[bool, Option("--keep-order", help="Don't shuffle before --split.")]
 Costs = Annotated[Path | None, Option("--costs", metavar="FILE", help="A cost matrix, as the Explorer saves it.")]
 Positive = Annotated[
     list[str] | None, Option("--positive", metavar="CLASS", help="Give detection figures for this class.")
@@ -34,6 +35,7 @@ Normal = Annotated[
     Option("--normal", metavar="CLASS", help="Give detection figures for all other classes."),
 ]
 Entropy = Annotated[bool, Option("--entropy", help="Add Weka's entropy figures.")]
+NoModel = Annotated[bool, Option("--no-model", help="Don't print the model, which saves training it on all rows.")]
 Save = Annotated[
     Path | None,
     Option("--save", metavar="FILE", help="Save the model, trained on all of DATA, as Weka does."),
@@ -45,98 +47,144 @@ Predictions = Annotated[
 
 @with_reading_options
 def evaluate(
-    files: DataFiles,
-    scheme: Scheme,
-    test: TestFile = None,
+    files: options.DataFiles,
+    scheme: Scheme = None,
+    model_file: ModelFile = None,
+    test: options.TestFile = None,
     folds: Folds = None,
-    split: Split = None,
-    keep_order: KeepOrder = False,
-    target: Target = None,
-    task: TaskOption = None,
-    drop: Drop = None,
+    split: options.Split = None,
+    keep_order: options.KeepOrder = False,
+    groups: options.Groups = None,
+    time: options.Time = None,
+    target: options.Target = None,
+    task: options.TaskOption = None,
+    drop: options.Drop = None,
     costs: Costs = None,
     positive: Positive = None,
     normal: Normal = None,
     entropy: Entropy = False,
+    no_model: NoModel = False,
     save: Save = None,
     predictions: Predictions = None,
     force: Force = False,
-    seed: Seed = 1,
-    jobs: Jobs = -1,
-    scheduler: Scheduler = None,
-    as_json: Json = False,
+    trained_on: TrainedOn = None,
+    allow: Allow = None,
+    seed: options.Seed = 1,
+    engine: options.EngineOption = options.Engine.auto,
+    jobs: options.Jobs = -1,
+    scheduler: options.Scheduler = None,
+    as_json: options.Json = False,
     *,
     reading: Reading,
 ) -> None:
-    """Test a Weka scheme by cross-validation, on a test file or on a percentage split."""
-    if sum(way is not None for way in (test, folds, split)) > 1:
-        raise SettingError("Give only one of --test, --folds and --split.")
-    if keep_order and split is None:
-        raise SettingError("--keep-order applies only to --split.")
-    if scheduler and (test or split):
-        raise SettingError("--scheduler applies only to cross-validation.")
-    if save and predictions and save.resolve() == predictions.resolve():
-        raise SettingError(f"--save and --predictions both name {save}. Give each its own file.")
-    require_free(save, force=force)
-    require_free_table(predictions, force=force)
+    """Test a Weka scheme by cross-validation, on a test file or on a percentage split; or test a saved model."""
+    if (scheme is None) == (model_file is None):
+        raise SettingError("Give either --scheme, to train and test a scheme, or --model, to test a saved model.")
+    options.only_one(model=model_file, test=test, folds=folds, split=split)
+    options.only_one(groups=groups, time=time)
+    by_folds = model_file is None and test is None and split is None
+    options.only_if(by_folds, "cross-validation", groups=groups, time=time, scheduler=scheduler)
+    options.only_if(split is not None, "--split", keep_order=keep_order)
+    options.only_if(model_file is not None, "--model", trained_on=trained_on, allow=allow)
+    options.only_if(model_file is None, "--scheme", task=task, save=save)
 
-    from wekabridge import evaluation
-    from wekabridge.evaluation.predictions import prediction_table
-    from wekabridge.evaluation.target import Target as ClassColumn
-    from wekabridge.io import write
-    from wekabridge.learners import WekaClassifier, WekaRegressor
-    from wekabridge.learners.inputs import UnseenCategoryWarning
+    from wekabridge.bridge.jvm import start_soon
 
-    data, held_out = read_train_and_test(files, test, target, task, reading, drop or ())
-    model = (WekaRegressor if data.y.dtype.kind in "iuf" else WekaClassifier)(scheme)
-    matrix = _read_costs(costs) if costs else None
-    if positive or normal:  # A misspelt class shouldn't come to light only after training.
-        known = ClassColumn.of(data.y)
-        (known.including(held_out.y) if held_out else known).positives(positive, normal)
-    findings = list(map(str, evaluation.audit(data, held_out)))
+    start_soon()
+
+    from wekabridge import evaluation, io
+    from wekabridge.evaluation.costs import read_costs
+    from wekabridge.evaluation.predictions import model_text, tested_table, trained_model
+    from wekabridge.io.formats import require_known
+
+    io.require_writable([save, predictions], [*files, test, costs, model_file, trained_on], force)
+    if predictions:
+        require_known(predictions)
+    matrix = read_costs(costs) if costs else None
+    shown = not (as_json or no_model)
+    if model_file:
+        model = loaded_model(model_file, trained_on, allow, target, reading, files)
+        data, held_out = _rows_for(model, model_file, files, reading, trained_on), None
+    else:
+        paths = [*files, test] if test else files
+        tables = io.read_train_and_test(files, test, target=target, drop=drop or (), **reading.keywords(paths))
+        model, (data, held_out) = None, _prepared(*tables, task)
+    if positive or normal:
+        _require_classes(positive, normal, data, held_out)
+    splitting = [column for column in (groups, time) if column is not None]
+    data, all_columns = data.without(splitting), data.frame
+    findings = evaluation.audit(data, held_out)
     print_notes(findings)
-    with (
-        warnings.catch_warnings(action="ignore", category=UnseenCategoryWarning),
-        connected(scheduler) as client,
-    ):
-        if held_out:
-            tables = data.X, data.y, held_out.X, held_out.y
-            weights = {"sample_weight": data.weights, "test_weight": held_out.weights}
-            result = evaluation.evaluate(model, *tables, **weights, costs=matrix)
-        elif split is not None:
-            result = evaluation.percentage_split(model, data, None, split, seed, keep_order=keep_order, costs=matrix)
-        else:
-            count = 10 if folds is None else folds
-            result = evaluation.cross_validate(model, data, None, count, seed, costs=matrix, n_jobs=jobs, client=client)
+
+    how: dict[str, Any] = {"costs": matrix, "engine": engine}
+    if model_file:
+        result = evaluation.evaluate_fitted(model, data, costs=matrix)
+    elif held_out:
+        result = evaluation.evaluate(scheme, data, held_out, keep_model=shown or bool(save), **how)
+        model = result.model
+    elif split is not None:
+        result = evaluation.percentage_split(
+            scheme, data, None, split, seed, keep_order=keep_order, keep_model=False, **how
+        )
+    else:
+        count = 10 if folds is None else folds
+        if splitting:
+            how |= {"groups": all_columns[splitting[0]], "cv": evaluation.ForwardInTime(count) if time else None}
+        with connected(scheduler) as client:
+            result = evaluation.cross_validate(scheme, data, None, count, seed, n_jobs=jobs, client=client, **how)
     print_notes(result.notes)
 
+    if save:
+        model = model or trained_model(result.scheme, data)
+        model.save(save)
+    if predictions:
+        io.write(tested_table(result), predictions)
     detection = result.detection(positive, normal=normal) if positive or normal else None
     if as_json:
-        extra: dict[str, Any] = {} if detection is None else {"detection": detection.to_dict()}
-        print_json(result.to_dict() | extra | {"audit": findings})
-    else:
-        print(f"Scheme: {result.scheme}\n\n{result.to_text(entropy=entropy)}")
-        if detection is not None:
-            print_table(detection.to_frame().T, "=== Detection ===")
-    if save:
-        (result.model if held_out else model.fit(data.X, data.y, data.weights)).save(save)
-    if predictions:
-        shares = None if result.target.labels is None else result.probabilities
-        table = prediction_table(result.predictions, shares)
-        table.insert(0, "row", table.index + 1)
-        write(table, predictions)
+        extra = {} if detection is None else {"detection": detection.to_dict()}
+        print_json(result.to_dict() | extra | {"target": data.target, "audit": list(map(str, findings))})
+        return
+    text = None if no_model else model.model_text() if model else model_text(result.scheme, data)
+    _print(result, text, entropy=entropy, is_saved=model_file is not None)
+    if detection is not None:
+        print_table(detection.to_frame().T, "=== Detection ===")
 
 
-def _read_costs(path: Path) -> list[list[float]]:
-    """Weka's own reader of .cost files drops whatever a row has too much."""
-    from wekabridge.io.source import open_text
+def _prepared(data: Dataset, held_out: Dataset | None, task: options.Task | None) -> tuple[Dataset, Dataset | None]:
+    """The tables as Weka takes them, with what had to be decided printed."""
+    from wekabridge.preprocessing.infinity import without_infinity
 
-    with open_text(path) as file:
-        lines = [line.partition("%")[0].split() for line in file]
-    try:
-        size, *rows = ([float(cell) for cell in line] for line in lines if line)
-    except ValueError as error:
-        raise DataError(f"{path} is not a cost matrix ({error}). {_COST_FORMAT}") from error
-    if any([len(rows), len(row)] != size for row in rows):
-        raise DataError(f"The rows of {path} don't fit the size on its first line. {_COST_FORMAT}")
+    regression = data.is_regression if task is None else task is options.Task.regression
+    tables = [without_infinity(table).for_task(regression) for table in (data, held_out) if table]
+    print_class(data)
+    print_reading_notes(*tables)
+    return tables[0], tables[1] if held_out else None
+
+
+def _rows_for(model: Any, model_file: Path, files: list[Path], reading: Reading, trained_on: Path | None) -> Dataset:
+    from wekabridge.evaluation.predictions import header_of
+    from wekabridge.io import read_train_and_test
+    from wekabridge.runs import predict_by_file
+
+    header = header_of(model)
+    with reading_for(model_file):
+        rows = read_train_and_test(header, files, **reading.keywords(files, [trained_on] if trained_on else []))[1]
+    assert rows is not None
+    rows = _prepared(rows, None, options.Task.regression if header.is_regression else options.Task.classification)[0]
+    predict_by_file(model_file, model, rows.take(range(min(len(rows.frame), 1000))))  # Refuses raw rows for a run's.
     return rows
+
+
+def _require_classes(positive: Any, normal: Any, data: Dataset, held_out: Dataset | None) -> None:
+    """A misspelt class shouldn't come to light only after training."""
+    from wekabridge.evaluation.target import Target
+
+    known = Target.of(data.y)
+    (known.including(held_out.y) if held_out else known).positives(positive, normal)
+
+
+def _print(result: Result, model_text: str | None, *, entropy: bool, is_saved: bool) -> None:
+    print(f"Scheme: {result.scheme}\nClass:  {result.target.name}\n")
+    if model_text is not None:
+        print(f"=== Classifier model{'' if is_saved else ' (full training set)'} ===\n\n{model_text.strip()}\n")
+    print(result.to_text(entropy=entropy))

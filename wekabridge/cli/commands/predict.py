@@ -10,15 +10,18 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from wekabridge.cli.options import DataFiles, Json
-from wekabridge.cli.output import print_json, print_notes
+from wekabridge.cli import options
+from wekabridge.cli.models import Allow, TrainedOn, class_of, loaded_model, reading_for
+from wekabridge.cli.output import print_json, print_notes, records_of
 from wekabridge.cli.reading import Reading, with_reading_options
-from wekabridge.cli.saving import Force, require_free_table
-from wekabridge.cli.tables import input_types, strictly
-from wekabridge.errors import SettingError
+from wekabridge.cli.saving import Force
 
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
     import pandas as pd
+
+    from wekabridge.data import Dataset
 
 Source = Annotated[Path, Argument(metavar="MODEL_OR_RUN", help="A .model file, or a run folder.")]
 Out = Annotated[Path | None, Option("--out", metavar="FILE", help="Write here; the extension picks the format.")]
@@ -26,69 +29,71 @@ Copied = Annotated[
     list[str] | None,
     Option("--copy", metavar="COLUMN", help="Copy this column, such as an id, to the output."),
 ]
-TrainedOn = Annotated[
-    Path | None, Option("--trained-on", metavar="FILE", help="The training file of a model without a header.")
-]
-Allow = Annotated[
-    list[str] | None,
-    Option("--allow", metavar="CLASS", help="Accept these Java classes too, such as 'libsvm.*'."),
+Target = Annotated[
+    str | None, Option("--target", metavar="COLUMN", help="The class of --trained-on. Default: the last column.")
 ]
 
 
 @with_reading_options
 def predict(
     source: Source,
-    files: DataFiles,
+    files: options.DataFiles,
     out: Out = None,
     copy: Copied = None,
     trained_on: TrainedOn = None,
+    target: Target = None,
     allow: Allow = None,
     force: Force = False,
-    as_json: Json = False,
+    as_json: options.Json = False,
     *,
     reading: Reading,
 ) -> None:
     """Apply a model or a run to new rows, which need no class column. Prints CSV, one line for each row."""
-    if out and as_json:
-        raise SettingError("Give either --out or --json.")
-    if source.is_dir() and (trained_on or allow):
-        raise SettingError("--trained-on and --allow apply only to a .model file.")
-    require_free_table(out, force=force)
+    options.only_one(out=out, json=as_json)
+    options.only_if(not source.is_dir(), "a .model file", trained_on=trained_on, target=target, allow=allow)
 
-    from wekabridge.evaluation.predictions import predict_table
-    from wekabridge.io import read, write
-    from wekabridge.learners import load_model
+    from wekabridge.bridge.jvm import start_soon
+
+    start_soon()
+
+    from wekabridge.io import read_rows, require_writable, write
+    from wekabridge.io.formats import require_known
     from wekabridge.preprocessing import without_infinity
+    from wekabridge.runs import open_run, predict_by_file
 
+    require_writable([out], [source, *files, trained_on], force)
+    if out:
+        require_known(out)
+
+    def read(types: dict[str, str], columns: Sequence[str], class_name: str | None) -> Dataset:
+        # Copied as text, an id keeps its leading zeros and all its digits.
+        wanted = dict.fromkeys(copy or (), "string") | types
+        keywords = reading.keywords(files, [trained_on] if trained_on else [])
+        # A forced type may be for a column that only the training file has.
+        forced = {name: kind for name, kind in keywords.pop("types").items() if name in wanted or not trained_on}
+        return read_rows(files, wanted, columns=columns, target=class_name, forced=forced, **keywords)
+
+    class_name: str | None
     if source.is_dir():
-        from wekabridge.runs import open_run
-
         run = open_run(source)
-        types = dict(run.input_types)
+        types, class_name = dict(run.input_types), run.record.target
+        data = read(types, run.record.columns, class_name)
+        table = run.predict(data)
     else:
-        training = read(trained_on, **reading.keywords([trained_on], files)) if trained_on else None
-        model = load_model(source, trained_on=training, allow=allow or ())
-        target = model.schema_.names[model.class_index_] if model.class_index_ >= 0 else None
-        types = input_types(model.schema_, target)
-    # Copied as text, an id keeps its leading zeros and all its digits.
-    wanted = dict.fromkeys(copy or (), "string") | types
-    # A forced type may be for a column that only the training file has.
-    forced = {name: kind for name, kind in reading.forced.items() if name in wanted or not trained_on}
-    options = reading.keywords(files, [trained_on] if trained_on else [])
-    options["types"] = strictly(wanted) | forced
-    data = read(files, needed=wanted.__contains__, **options)
-    if source.is_dir():
-        table = run.predict(data.frame)
-    else:
-        data = without_infinity(data)
-        table = predict_table(model, data.frame)
+        model = loaded_model(source, trained_on, allow, target, reading, files)
+        types = model.schema_.types(class_name := class_of(model))
+        with reading_for(source):
+            data = without_infinity(read(types, model.schema_.names, class_name))
+        table = predict_by_file(source, model, data)
+    if class_name is not None:
+        print(f"Class: {class_name!r}", file=sys.stderr)
     print_notes([*data.notes, *_empty_notes(data.frame[list(types)]), *table.attrs.get("notes", ())])
     for position, name in enumerate(dict.fromkeys(copy or ())):
         table.insert(position, f"input_{name}" if name in table else name, data.frame[name])
     if out:
         write(table, out)
     elif as_json:
-        print_json(table.astype(object).where(table.notna(), None).to_dict("records"))
+        print_json(records_of(table))
     else:
         _print_csv(table)
 
@@ -109,5 +114,8 @@ def _print_csv(table: pd.DataFrame) -> None:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "predictions.csv")
         write(table, path)
-        with path.open("rb") as file:
-            shutil.copyfileobj(file, sys.stdout.buffer)
+        if sys.stdout.isatty():
+            print(path.read_text(encoding="utf-8"), end="")
+        else:  # A file or a pipe gets the data as it is, in UTF-8 whatever the code page.
+            with path.open("rb") as file:
+                shutil.copyfileobj(file, sys.stdout.buffer)
