@@ -5,6 +5,7 @@ import zipfile
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
+from typing import Any
 
 from wekabridge.datasets.catalogue import Download, File
 from wekabridge.errors import DataError
@@ -36,9 +37,10 @@ def _retrieve(download: Download, folder: Path) -> None:
             downloader = pooch.HTTPDownloader(progressbar=bar, timeout=TIMEOUT_SECONDS)
             pooch.retrieve(download.url, f"sha256:{download.sha256}", download.name, folder, downloader=downloader)
     except requests.HTTPError as error:
-        status = error.response.status_code
+        response: Any = error.response
+        status = response.status_code
         meaning = "it is busy, so try again later" if status == 429 or status >= 500 else "it doesn't offer the file"
-        cause = f"the server answered {status} {error.response.reason}: {meaning}"
+        cause = f"the server answered {status} {response.reason}: {meaning}"
     except requests.Timeout:
         cause = f"the server was silent for {TIMEOUT_SECONDS} seconds"
     except requests.RequestException as error:

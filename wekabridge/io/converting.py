@@ -42,7 +42,7 @@ def convert(
     jobs = _destinations(sources, None if out is None else Path(out).expanduser(), to)
     for path in jobs:
         formats.require_known(path)
-    require_writable(filter(Path.exists, jobs), sources, force)
+    require_writable([path for path in jobs if path.exists()], sources, force)  # Folders are made as needed.
     tables = read_together(list(jobs.values()), target=target, **options)
     tables = _with_class_for_weka(tables, type_is_forced=tables[0].target in (options.get("types") or {}))
     # No file takes its place before all are written, so a failure can't leave files with different headers.

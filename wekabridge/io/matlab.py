@@ -84,7 +84,8 @@ def read_matlab(path: Path, *, variables: Sequence[str] | None = None) -> Datase
 
 def _load(path: Path) -> dict[str, Any]:
     """The variables that SciPy can read. MATLAB's objects, such as strings and tables, are not among them."""
-    found, has_objects, cells = {}, False, 0
+    found: dict[str, Any] = {}
+    has_objects, cells = False, 0
     with source.open_binary(path) as stream:
         try:
             is_version_4 = scipy.io.matlab.matfile_version(stream)[0] == 0

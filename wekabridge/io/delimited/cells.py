@@ -10,7 +10,7 @@ from wekabridge.data import Bools, Floats
 from wekabridge.errors import DataError, SettingError
 from wekabridge.io.delimited import numbers
 from wekabridge.io.delimited.column import TextColumn
-from wekabridge.io.delimited.dates import ISO, date_readings, looks_like_date
+from wekabridge.io.delimited.dates import ANY_DATE, ISO, date_readings
 from wekabridge.io.delimited.labels import labels_of
 from wekabridge.io.delimited.numbers import NumberStyle
 
@@ -35,7 +35,7 @@ def typed_values(column: TextColumn, kind: str | None, style: NumberStyle, *, da
         return _dates(column, kind.partition(":")[2] or None)
     if kind is None:
         # Text in quotes is taken at its word, unless it is a date beyond doubt.
-        dated = column.where(ISO.fullmatch if column.is_declared_text else looks_like_date)
+        dated = column.where(ISO.fullmatch if column.is_declared_text else ANY_DATE.fullmatch)
         if column.rows(dated) > column.rows(column.present) / 2:
             try:
                 return _dates(column, None)

@@ -9,7 +9,7 @@ import numpy as np
 from wekabridge.data import Bools, Ints
 from wekabridge.errors import DataError
 from wekabridge.io.delimited.grid import Texts
-from wekabridge.io.delimited.numbers import is_missing
+from wekabridge.io.delimited.numbers import MISSING_WORDS
 
 BARE_WORD = re.compile(r'[^\s,;|"]+')
 
@@ -22,7 +22,7 @@ class TextColumn:
         self.texts = [cell.text for cell in column.cells]
         self.quoted = np.array([cell.quoted for cell in column.cells], bool)
         self.counts = np.bincount(self.codes, minlength=len(self.texts))
-        self.no_value = self.where(lambda text: is_missing(text.strip()))
+        self.no_value = self.where(lambda text: text.strip().lower() in MISSING_WORDS)
         self.present = ~self.no_value & (self.counts > 0)
 
     @cached_property

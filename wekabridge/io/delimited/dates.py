@@ -11,6 +11,7 @@ WRITTEN = re.compile(
     r"|\d\d?[- ][A-Z][a-z]{2,8}[- ]\d\d(?:\d\d)?|[A-Z][a-z]{2,8} \d\d?, \d{4})"
     r"(?: \d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[AP]M)?)?"
 )
+ANY_DATE = re.compile(f"{WRITTEN.pattern}|{ISO.pattern}")
 DAYS = (
     *(f"%Y{mark}%m{mark}%d" for mark in "-/."),
     *(f"%d{mark}%m{mark}%Y" for mark in "-/."),
@@ -18,10 +19,6 @@ DAYS = (
     *("%d-%b-%Y", "%d-%b-%y", "%d %b %Y", "%d %B %Y", "%b %d, %Y", "%B %d, %Y"),
 )
 TIMES = ("", " %H:%M", " %H:%M:%S", " %H:%M:%S.%f", " %I:%M %p", " %I:%M:%S %p")
-
-
-def looks_like_date(text: str) -> bool:
-    return bool(ISO.fullmatch(text) or WRITTEN.fullmatch(text))
 
 
 def date_readings(texts: list[str], pattern: str | None) -> dict[str, pd.DatetimeIndex]:
@@ -34,7 +31,7 @@ def date_readings(texts: list[str], pattern: str | None) -> dict[str, pd.Datetim
         candidates = [text if found else "" for text, found in zip(texts, iso, strict=True)]
         return {"%Y-%m-%d": pd.to_datetime(candidates, format="ISO8601", errors="coerce", utc=zoned)}
     # One text of each shape shows which patterns are worth trying on all of them.
-    shapes = list({re.sub(r"\d", "0", text): text for text in texts if looks_like_date(text)}.values())[:50]
+    shapes = list({re.sub(r"\d", "0", text): text for text in texts if ANY_DATE.fullmatch(text)}.values())[:50]
     found: dict[str, pd.DatetimeIndex] = {}
     for day, time in product(DAYS, TIMES):
         if pd.to_datetime(shapes, format=day + time, errors="coerce").notna().any():

@@ -28,7 +28,7 @@ class Top:
     def first_data_line(self) -> int:
         return self.first_row.line + (self.header is not None)
 
-    @property
+    @cached_property
     def width(self) -> int:
         return len(self.first_row.cells)
 

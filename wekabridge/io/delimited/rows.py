@@ -11,6 +11,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple, TextIO, TypeAlias
 
+import numpy as np
+
 from wekabridge.errors import DataError
 from wekabridge.io.source import MAX_LINE_CHARACTERS
 
@@ -40,10 +42,11 @@ class Row(NamedTuple):
 
 
 class Block(NamedTuple):
-    """Whole rows, each ending in a newline, and the number of the first one's line."""
+    """Whole rows, each ending in a newline, as text and in UTF-8; and the number of the first one's line."""
 
     line: int
     text: str
+    content: bytes
 
     def lines(self) -> Iterator[tuple[int, str]]:
         """Each row with the number of its line."""
@@ -97,12 +100,15 @@ def blocks(file: TextIO, dialect: Dialect, size: int) -> Iterator[Block]:
     while text := file.read(max(size, len(unfinished))):
         end = file.readline(MAX_LINE_CHARACTERS)
         _require_short(len(end), line)
-        text = unfinished + dialect.tidy(text + end.removesuffix("\n") + "\n")
+        text += end
+        text = unfinished + dialect.tidy(text if text.endswith("\n") else f"{text}\n")
         _require_text(text, line)
         whole, broken = _with_quotations_hidden(text, dialect)
         unfinished = text[len(whole) :]
-        yield Block(line, _with_single_spaces(whole) if dialect.delimiter == " " else whole)
-        line += text.count("\n", 0, len(whole))
+        whole = _with_single_spaces(whole) if dialect.delimiter == " " else whole
+        yield Block(line, whole, content := whole.encode(errors="replace"))
+        line += int(np.count_nonzero(np.frombuffer(content, np.uint8) == ord("\n")))
+        line += whole.count(HIDDEN_NEWLINE) if HIDDEN_NEWLINE in whole else 0
         if broken:
             break
         _require_short(len(unfinished), line)
