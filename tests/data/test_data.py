@@ -115,3 +115,21 @@ def test_weights_must_fit_the_rows(weights):
 def test_an_absent_column_is_matched_with_its_name_in_capitals():
     with pytest.raises(wb.DataError, match=r"no column 'depth'\. Did you mean 'DEPTH'"):
         wb.Dataset(pd.DataFrame({"DEPTH": [1.5], "soil": ["sand"]}), "depth")
+
+
+def test_a_notebook_shows_a_table_with_its_text_escaped():
+    frame = pd.DataFrame({"<i>": ["<script>"] * 500, **{f"x{at}": range(500) for at in range(60)}})
+    page = wb.Dataset(frame, relation="<u>", notes=["<s>"])._repr_html_()
+    assert all(part in page for part in ("<table", "500 rows", "&lt;script&gt;", "<td>499</td>", "x59", "&lt;s&gt;"))
+    assert not any(tag in page for tag in ("<i>", "<script>", "<u>", "<s>"))
+
+
+def test_the_schema_is_inferred_again_only_after_a_change():
+    data = wb.Dataset(pd.DataFrame({"depth": [1.5, 2], "soil": pd.Categorical(["sand", "clay"])}))
+    assert data.schema is data.schema
+    data.frame["soil"] = data.y.cat.reorder_categories(["sand", "clay"])
+    assert data.schema.attributes[1].labels == ("sand", "clay")
+    data.frame["remark"] = pd.Series(["a", "b"], dtype=object)
+    assert data.schema.attributes[2].labels == ("a", "b")
+    data.frame.loc[0, "remark"] = "c"
+    assert data.schema.attributes[2].labels == ("b", "c")

@@ -95,3 +95,28 @@ def test_integers_that_a_double_changes_are_counted(dtype):
     table = wb.Schema.of(frame).encode(frame)
     assert table.rounded == {"id": 2}
     assert "in 2 of its rows" in table.losses()[0]
+
+
+def test_rows_with_a_dropped_column_are_not_taken_for_rows_with_the_class(file):
+    known = {"columns": ["depth", "age", "soil"], "target": "soil", "classes": ["sand", "clay"]}
+    assert io.read_rows(file("a.csv", "1.5,3,sand\n2.5,4,?\n"), {"age": "numeric"}, **known).frame["age"][1] == 4
+    with pytest.raises(wb.DataError, match="where the class should be they have '3', '4'"):
+        io.read_rows(file("b.csv", "17,1.5,3\n18,2.5,4\n"), {"age": "numeric"}, **known)
+
+
+def test_features_that_look_the_same_are_the_same(file):
+    files = file("a.csv", "on,c\ntrue,x\nfalse,y\n"), file("b.csv", "on,c\nTRUE,x\nFALSE,y\n")
+    assert io.read_together(files)[1].frame["on"].tolist() == ["true", "false"]
+    train, test = io.read_train_and_test(*files)
+    assert train.schema.encode(test.frame).unseen == {}
+
+
+def test_libsvm_is_written_with_its_labels_and_its_width(file, tmp_path):
+    io.convert(file("a.csv", "a,b,c\n1,0,-1\n2,0,1\n3,0,1\n4,0,1\n"), tmp_path / "a.libsvm")
+    assert wb.read(tmp_path / "a.libsvm").frame.iloc[0].tolist() == [1, 0, -1]
+
+
+def test_a_model_of_numbered_columns_reads_c45_rows_without_their_names(file):
+    file("t.names", "a, b.\nage: continuous.\n")
+    rows = io.read_rows(file("t.data", "5,a\n6,b\n"), {"column1": "numeric"}, columns=["column1", "column2"])
+    assert rows.frame["column1"].tolist() == [5, 6]

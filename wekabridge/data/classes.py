@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from wekabridge.data.columns import distinct_values, label_text, meaning_of
+from wekabridge.data.columns import as_seen, distinct_values, label_text, meaning_of
 from wekabridge.data.frames import as_labels
 from wekabridge.errors import DataError
 
@@ -49,11 +49,14 @@ def matched_labels(y: Any, known: Iterable[Any]) -> pd.Series[Any]:
     return labels
 
 
-def respelled(labels: pd.Series[Any], known: Iterable[Any]) -> pd.Series[Any]:
-    """Categories, with each that can only be another spelling of a known label replaced by that label."""
+def respelled(labels: pd.Series[Any], known: Iterable[Any], *, is_class: bool = True) -> pd.Series[Any]:
+    """Categories, with each that can only be another spelling of a known label replaced by that label.
+
+    A feature may well get new values that are much like old ones, so its labels must look the very same.
+    """
 
     def gist(label: Any) -> float | str:
-        return meaning_of(loosely(label_text(label)))
+        return meaning_of(loosely(label_text(label))) if is_class else as_seen(label_text(label))
 
     known = list(known)
     codes, own = distinct_values(labels)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import difflib
 import re
+import unicodedata
 from collections.abc import Iterable, Mapping
 from numbers import Real
 from typing import Any, Literal, TypeAlias
@@ -113,10 +114,18 @@ def label_codes(column: pd.Series[Any], declared: Mapping[str, int]) -> tuple[Fl
         return codes[cells], 0
     # pandas reads the labels TRUE and 1.50 as True and 1.5, which have lost their spelling.
     by_meaning = {meaning_of(label): code for label, code in declared.items()}
+    by_look = {as_seen(label): code for label, code in declared.items()}
     for position in unseen:
-        if isinstance(values[position], Real):
-            codes[position] = by_meaning.get(meaning_of(label_text(values[position])), np.nan)
+        text = label_text(values[position])
+        is_number = isinstance(values[position], Real)
+        codes[position] = by_meaning.get(meaning_of(text), np.nan) if is_number else by_look.get(as_seen(text), np.nan)
     return codes[cells], int((np.isnan(codes[cells]) & (cells >= 0)).sum())
+
+
+def as_seen(label: str) -> str:
+    """What a label has in common with spellings that can only mean the same, such as TRUE and true."""
+    truth = label.lower() in ("true", "false")
+    return label.lower() if truth else unicodedata.normalize("NFC", label).replace("\xa0", " ")
 
 
 def meaning_of(label: str) -> float | str:

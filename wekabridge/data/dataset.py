@@ -74,6 +74,17 @@ class Dataset:
         target = "not chosen" if self.class_question else repr(self.target)
         return f"<Dataset {self.relation!r}: {n_rows:,} rows, {n_columns:,} columns, class {target}>"
 
+    def _repr_html_(self) -> str:
+        """The first and last rows as a notebook shows them, below what the frame can't tell. All text is escaped."""
+        from html import escape
+
+        # Only the corners are rendered, however large the table. pandas leaves out the middle of what is left.
+        rows, columns = (np.r_[:size] if size <= 40 else np.r_[:20, size - 20 : size] for size in self.frame.shape)
+        table = self.frame.iloc[rows, columns].to_html(max_rows=10, max_cols=20, na_rep="?")
+        remarks = [*filter(None, [self.class_question]), *self.notes]
+        items = "".join(f"<li>{escape(remark)}</li>" for remark in remarks)
+        return f"<div><p><b>{escape(repr(self)[1:-1])}</b></p>{table}{f'<ul>{items}</ul>' if items else ''}</div>"
+
     @classmethod
     def from_table(cls, table: Table, relation: str = "data", target: str = "") -> Dataset:
         return cls(

@@ -74,7 +74,7 @@ def sparse_frame(matrix: Any) -> pd.DataFrame:
     columns = matrix.tocsc().astype(float)
     columns.sum_duplicates()
     frame: pd.DataFrame = pd.DataFrame.sparse.from_spmatrix(columns)  # type: ignore[attr-defined]
-    # pandas 3 would take the left-out cells for missing.
-    for _, column in frame.items():
+    # pandas 3.0 takes the left-out cells for missing.
+    for _, column in frame.items() if frame.shape[1] and frame.dtypes.iloc[0].fill_value != 0 else ():
         column.array.fill_value = 0.0
     return frame

@@ -15,7 +15,9 @@ from wekabridge.data.schema import Attribute
 
 def column_summaries(data: Dataset) -> list[dict[str, Any]]:
     """Each column's name, type and counts of missing and infinite cells, with its labels or its min and max."""
-    return [_summary(attribute, column) for attribute, (_, column) in zip(data.schema, data.frame.items(), strict=True)]
+    frame = data.frame.copy(deep=False)
+    frame.attrs = {}  # pandas would copy them for each column.
+    return [_summary(attribute, column) for attribute, (_, column) in zip(data.schema, frame.items(), strict=True)]
 
 
 def class_balance(data: Dataset) -> dict[str, int] | None:

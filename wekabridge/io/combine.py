@@ -81,11 +81,11 @@ def with_one_header(parts: Sequence[Dataset]) -> list[Dataset]:
     for declared in zip(*(part.schema for part in parts), strict=True):
         name, kind = declared[0].name, declared[0].kind
         if kind == "nominal":
-            own = [attribute.labels for attribute in declared]
-            if name == parts[0].target:
-                for frame in frames[1:]:
-                    frame[name] = respelled(relabelled(frame[name], columns.labels_of(frame[name])), own[0])
-                own = [columns.labels_of(frame[name]) for frame in frames]
+            own = [declared[0].labels]
+            for frame, attribute in zip(frames[1:], declared[1:], strict=True):
+                column = relabelled(frame[name], attribute.labels)
+                frame[name] = respelled(column, _all_labels(own), is_class=name == parts[0].target)
+                own.append(columns.labels_of(frame[name]))
             labels = _all_labels(own)
             for frame in frames:
                 frame[name] = relabelled(frame[name], labels)

@@ -81,8 +81,12 @@ def handler(action: str, format_name: str) -> Callable[..., Any]:
 
 def options_taken(paths: Iterable[Path], options: Mapping[str, Any]) -> dict[str, Any]:
     """Those of the options that the reader of any of these files takes."""
-    taken = {name for path in paths for name in _OPTIONS.get(format_in(path), ())}
-    return {name: value for name, value in options.items() if name in taken}
+    return {name: value for own in set(map(format_in, paths)) for name, value in options_of(own, options).items()}
+
+
+def options_of(format_name: str, options: Mapping[str, Any]) -> dict[str, Any]:
+    """Those of the options that a format's reader takes."""
+    return {name: value for name, value in options.items() if name in _OPTIONS.get(format_name, ())}
 
 
 def relation_of(path: Path) -> str:

@@ -6,6 +6,7 @@ A column is named by its index as written, att_0 or att_1 onwards, so files agre
 from __future__ import annotations
 
 import re
+import warnings
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -17,6 +18,7 @@ from wekabridge.data import Dataset
 from wekabridge.data.frames import sparse_frame
 from wekabridge.errors import DataError
 from wekabridge.io import formats, source
+from wekabridge.io.combine import with_types
 from wekabridge.io.expected import Expected
 
 # Every column costs time and memory, however empty. Past this many, a file must have as many values.
@@ -50,7 +52,8 @@ def read_libsvm(path: Path, *, expected: Expected | None = None) -> Dataset:
     shape = len(rows), highest + 1 - lowest
     frame = sparse_frame(csc_array((values, (at, indices - lowest)), shape=shape))
     frame.columns = pd.Index([f"att_{index}" for index in range(lowest, highest + 1)])
-    frame = pd.concat([frame, pd.Series(numbers[starts], name="class")], axis="columns")
+    with warnings.catch_warnings(action="ignore", category=pd.errors.PerformanceWarning):
+        frame["class"] = numbers[starts]
     return Dataset(frame, relation=formats.relation_of(path), notes=notes, sparse=True)
 
 
@@ -75,7 +78,16 @@ def write_libsvm(data: Dataset, path: Path) -> None:
     formats.require_flat(data, "LibSVM")
     if texts := [attribute.name for attribute in data.schema if attribute.kind == "string"]:
         raise DataError(f"LibSVM files hold only numbers, and column {texts[0]!r} holds strings.")
-    path.write_bytes(converters.save("LibSvm", data.with_class_last()))
+    data = data.with_class_last()
+    labels = data.schema.attributes[-1].labels
+    if labels and all(re.fullmatch(r"[-+]?\d+", label) for label in labels):
+        data = with_types(data, {data.target: "numeric"})  # Weka would write their positions.
+    first, line_end, rest = converters.save("LibSvm", data).partition(b"\n")
+    # Only the highest index tells a reader how many columns there are.
+    last = b" %d:" % (data.frame.shape[1] - 1)
+    if first and data.frame.shape[1] > 1 and last not in first and last not in rest:
+        first = first.rstrip() + last + b"0"
+    path.write_bytes(first + line_end + rest)
 
 
 def _rows(path: Path) -> dict[int, bytes]:

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from wekabridge.data import Dataset, columns, matched_labels
+from wekabridge.data import Dataset, columns, label_text, matched_labels
 from wekabridge.data.dataset import as_dataset
 from wekabridge.errors import DataError
 from wekabridge.io import formats
@@ -75,6 +75,7 @@ def read_rows(
     *,
     columns: Sequence[str] = (),
     target: str | None = None,
+    classes: Iterable[Any] = (),
     forced: Mapping[str, str] | None = None,
     **options: Any,
 ) -> Dataset:
@@ -82,10 +83,10 @@ def read_rows(
 
     `types` gives the kind of each column that is needed, as `Schema.types` does; a word in a numeric one is refused,
     unless the user has `forced` its type. `columns` are all the training table's names in its file's order, and
-    `target` is its class: with these, rows without a header are matched by their number of cells. `options` are
+    `target` is its class, with the labels `classes`: with these, rows without a header are matched by their number of cells. `options` are
     those of `read`.
     """
-    expected = Expected(columns, target, is_saved=True) if len(columns) else None
+    expected = Expected(columns, target, tuple(map(label_text, classes)), is_saved=True) if len(columns) else None
     return _read_like(paths_of(source), types, expected, forced or {}, options)
 
 
@@ -100,7 +101,7 @@ def _read_like(
     # As in training, a stray word or a row of units is an error.
     strict = {name: "numeric:strict" if kind == "numeric" else kind for name, kind in types.items()}
     needed = {*types, *also_needed}.__contains__
-    hints = _options_for(paths, {"expected": expected, "keep": list(types)})
+    hints = _options_for(paths, {"keep": list(types)}) | {"expected": expected}
     return read(paths, types={**strict, **forced}, needed=needed, **(options | hints))
 
 

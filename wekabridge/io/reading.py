@@ -68,7 +68,7 @@ def read_together(
             raise SettingError(f"The type of column {name!r} is given as {kind!r}. Use {', '.join(TYPES)}.")
     groups = list(map(paths_of, sources))
     paths = [path for group in groups for path in group]
-    require_options_apply(paths, options)
+    require_options_apply(paths, options.keys() - {"expected"})
     options |= {"encoding": encoding, "target": target, "needed": needed}
     parts = [_read_file(path, types, options) for path in paths]
     if len(parts) > 1:
@@ -105,9 +105,12 @@ def _holds_data(source: object) -> bool:
 
 
 def _read_file(path: Path, types: Mapping[str, str], options: Mapping[str, Any]) -> Dataset:
-    taken = formats.options_taken([path], {**options, "types": types})
+    format_name, expected = formats.format_in(path), options.get("expected")
+    if format_name in ("c45", "keel") and expected and expected.is_numbered:
+        format_name = "csv"  # The training rows had no declarations, or were read without them.
+    taken = formats.options_of(format_name, {**options, "types": types})
     with naming(path):
-        data: Dataset = formats.handler("read", formats.format_in(path))(path, **taken)
+        data: Dataset = formats.handler("read", format_name)(path, **taken)
         # Readers of untyped cells apply these two themselves, while they still have the cells' spelling.
         if types and "types" not in taken:
             data = combine.with_types(data, types)

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from wekabridge.data import Dataset
 
 SHOWN_LABELS = 5
-SHOWN_COLUMNS = 1000
+SHOWN_COLUMNS = 300
 
 
 @with_reading_options

@@ -174,10 +174,11 @@ def _dates(column: TextColumn, pattern: str | None) -> pd.DatetimeIndex:
     except (ValueError, re.error) as error:
         raise SettingError(f"The date format {pattern!r} of column {column.name!r} is not valid: {error}") from None
     if len(found) > 1:
-        (first, dates), (_, others) = list(found.items())[:2]
+        (first, dates), (second, others) = list(found.items())[:2]
         raise column.error(
             column.present & (dates != others),
-            f"could have the day or the month first. Give the format: {column.forcing(f'date:{first}')}.",
+            f"could have the day or the month first. Give the format, {first} or {second}, as in "
+            f"{column.forcing(f'date:{first}')}. Or leave the column out with --drop.",
         )
     dates = next(iter(found.values()), pd.DatetimeIndex([pd.NaT] * len(texts)))
     if (unread := column.present & dates.isna()).any():

@@ -1,6 +1,7 @@
 """A column of text, with what is needed to judge it and to complain about it."""
 
 import re
+import shlex
 from collections.abc import Callable
 from functools import cached_property
 
@@ -43,7 +44,7 @@ class TextColumn:
         return int(self.counts[chosen].sum())
 
     def forcing(self, kind: str) -> str:
-        return f"types={{{self.name!r}: {kind!r}}} (or --type)"
+        return f"types={{{self.name!r}: {kind!r}}} (--type {shlex.quote(f'{self.name}={kind}')})"
 
     def note(self, remark: str) -> None:
         self.notes.append(f"Column {self.name!r} {remark}")

@@ -1,6 +1,5 @@
 """A column of text as labels or as free text."""
 
-import unicodedata
 from collections import Counter
 from typing import Any
 
@@ -8,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from wekabridge.data.classes import loosely
-from wekabridge.data.columns import FREE_TEXT_DISTINCT_SHARE, FREE_TEXT_MIN_VALUES
+from wekabridge.data.columns import FREE_TEXT_DISTINCT_SHARE, FREE_TEXT_MIN_VALUES, as_seen
 from wekabridge.io.delimited.column import TextColumn
 from wekabridge.io.delimited.numbers import PLAIN
 from wekabridge.io.delimited.spelling import unguarded
@@ -43,12 +42,6 @@ def labels_of(column: TextColumn, kind: str | None) -> Any:
     return pd.Categorical.from_codes(codes[column.codes], pd.Index(order, dtype=str))
 
 
-def _as_seen(label: str) -> str:
-    """What a label has in common with spellings that can only mean the same."""
-    truth = label.lower() in ("true", "false")
-    return label.lower() if truth else unicodedata.normalize("NFC", label).replace("\xa0", " ")
-
-
 def _with_twins_settled(column: TextColumn, labels: list[str | None]) -> list[str | None]:
     """Join labels that look the same, and refuse a rare one that is nearly another."""
     counts = Counter[str]()
@@ -61,7 +54,7 @@ def _with_twins_settled(column: TextColumn, labels: list[str | None]) -> list[st
         twin = usual.setdefault(loosely(label), label)
         if twin == label:
             continue
-        if _as_seen(twin) == _as_seen(label):
+        if as_seen(twin) == as_seen(label):
             joined[label] = twin
             column.note(f"spells {twin!r} in two ways, which were read as one label.")
         elif len(loosely(label)) > 2 and count <= max(1, SLIP_SHARE * counts[twin]):

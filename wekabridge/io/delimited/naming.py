@@ -29,7 +29,7 @@ def named_top(
     if layout and not is_named:
         names[: len(layout.columns)], notes = layout.columns[: len(names)], []
     elif expected and not top.header:
-        names = expected.names_for(top.width)
+        names = expected.names_for([row.texts for row in top.data])
         notes = [f"The rows have no names, so their {top.width:,} cells were matched to the training table's columns."]
     if titles := [row for row in top.titles if not row.spelling.startswith("sep=")]:
         notes.append(f"Skipped the text above line {top.first_row.line}, which starts {titles[0].texts[0][:40]!r}.")

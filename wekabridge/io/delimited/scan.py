@@ -24,7 +24,7 @@ Part = TypeVar("Part")
 
 # One thread reads and decodes, and can feed no more than this.
 THREADS = min(4, os.cpu_count() or 1)
-BLOCK_CHARACTERS = 1 << 21
+BLOCK_CHARACTERS = 1 << 22
 # pandas has a cost for each column of each block, so a wide table gets larger blocks.
 BLOCK_CHARACTERS_PER_COLUMN, MAX_BLOCK_CHARACTERS = 1 << 13, 1 << 26
 # The usual spellings of a missing number. A column with another one is read as text, to the same result.
