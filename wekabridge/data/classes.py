@@ -72,6 +72,14 @@ def respelled(labels: pd.Series[Any], known: Iterable[Any], *, is_class: bool = 
     return pd.Series(cells, labels.index, name=labels.name)
 
 
+def respelling_notes(before: pd.Series[Any], after: pd.Series[Any]) -> list[str]:
+    """A sentence on the labels that `respelled` replaced, if there are any."""
+    kept = set(map(label_text, distinct_values(after)[1]))
+    gone = [label for label in distinct_values(before)[1] if label_text(label) not in kept]
+    note = f"In column {after.name!r}, {some_labels(gone)} were taken for other spellings of the first file's labels."
+    return [note] if gone else []
+
+
 def some_labels(labels: Any, most: int = 5) -> str:
     """The first few labels or names, for a message."""
     return ", ".join(repr(label_text(label)) for label in labels[:most]) + ", ..." * (len(labels) > most)

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from wekabridge.data import Attribute, Dataset, Kind, Schema, columns, require_columns
-from wekabridge.data.classes import respelled
+from wekabridge.data.classes import respelled, respelling_notes
 from wekabridge.errors import DataError
 
 
@@ -77,7 +77,7 @@ def shared_kinds(paths: Sequence[Path], parts: Sequence[Dataset]) -> tuple[dict[
 def with_one_header(parts: Sequence[Dataset]) -> list[Dataset]:
     """Tables whose columns are of the same kinds, given the same labels and the same date formats."""
     frames = [part.frame.copy(deep=False) for part in parts]
-    date_formats = {}
+    date_formats, notes = {}, list(parts[0].notes)
     for declared in zip(*(part.schema for part in parts), strict=True):
         name, kind = declared[0].name, declared[0].kind
         if kind == "nominal":
@@ -85,6 +85,7 @@ def with_one_header(parts: Sequence[Dataset]) -> list[Dataset]:
             for frame, attribute in zip(frames[1:], declared[1:], strict=True):
                 column = relabelled(frame[name], attribute.labels)
                 frame[name] = respelled(column, _all_labels(own), is_class=name == parts[0].target)
+                notes += respelling_notes(column, frame[name])
                 own.append(columns.labels_of(frame[name]))
             labels = _all_labels(own)
             for frame in frames:
@@ -106,6 +107,7 @@ def with_one_header(parts: Sequence[Dataset]) -> list[Dataset]:
     shared: dict[str, Any] = {"target": first.target, "attribute_weights": first.attribute_weights}
     shared |= {"class_candidates": first.class_candidates, "multi_label": first.multi_label}
     shared["declares_types"] = any(part.declares_types for part in parts)
+    parts = [replace(first, notes=notes), *parts[1:]]
     return [replace(p, frame=f, date_formats=date_formats, **shared) for p, f in zip(parts, frames, strict=True)]
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from wekabridge.data import Dataset, columns, label_text, matched_labels
+from wekabridge.data.classes import respelling_notes
 from wekabridge.data.dataset import as_dataset
 from wekabridge.errors import DataError
 from wekabridge.io import formats
@@ -65,6 +66,7 @@ def read_train_and_test(
         raise DataError(f"{name} has no value of the class {data.target!r}. For such rows, use `wekabridge predict`.")
     if columns.kind_of(data.y) == "nominal":
         frame[data.target] = matched_labels(frame[data.target], columns.distinct_values(data.y)[1])
+        rows = replace(rows, notes=[*rows.notes, *respelling_notes(rows.frame[data.target], frame[data.target])])
     settled: dict[str, Any] = {"class_candidates": (), "multi_label": False, "declares_types": data.declares_types}
     return data, replace(rows, frame=frame, target=data.target, **settled)
 
