@@ -24,8 +24,8 @@ _STARTS = {
     "keel": _ARFF_START + rb"(?s:.*?)^[ \t]*@(?:attribute\s.*\b(?:real|integer)\s*\[|inputs?\s|outputs?\s)",
     "arff": _ARFF_START,
     # Comments and rows of only zeros, and then a row with pairs, which the end of what was read may cut short.
-    "libsvm": rb"(?:\s|#.*|[-+.\d]++[ \t]*+\r?$)*+"
-    rb"[-+.\deE?]++(?:[ \t]++(?:qid|\d++):[-+.\w]*+)++[ \t]*+(?:#.*)?\r?(?:$|\d*\Z)",
+    "libsvm": rb"(?:\s|#.*|[-+.\d]++[ \t]*+$)*+"
+    rb"[-+.\deE?]++(?:[ \t]++(?:qid|\d++):[-+.\w]*+)++[ \t]*+(?:#.*)?(?:$|\d*\Z)",
 }
 _START_BYTES = 1 << 16
 
@@ -55,7 +55,7 @@ def format_in(path: Path) -> str:
     if (named := format_of(path)) != "csv" or not path.is_file():
         return named
     with open_binary(path) as stream:
-        start = stream.read(_START_BYTES).removeprefix(b"\xef\xbb\xbf")
+        start = stream.read(_START_BYTES).removeprefix(b"\xef\xbb\xbf").replace(b"\r", b"\n")
     for name, pattern in _STARTS.items():
         if re.match(pattern, start, re.IGNORECASE | re.MULTILINE):
             return name

@@ -85,8 +85,8 @@ def read_rows(
 
     `types` gives the kind of each column that is needed, as `Schema.types` does; a word in a numeric one is refused,
     unless the user has `forced` its type. `columns` are all the training table's names in its file's order, and
-    `target` is its class, with the labels `classes`: with these, rows without a header are matched by their number of cells. `options` are
-    those of `read`.
+    `target` is its class, with the labels `classes`: with these, rows without a header are matched by their
+    number of cells. `options` are those of `read`.
     """
     expected = Expected(columns, target, tuple(map(label_text, classes)), is_saved=True) if len(columns) else None
     return _read_like(paths_of(source), types, expected, forced or {}, options)

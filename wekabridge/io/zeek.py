@@ -21,7 +21,7 @@ _ADDED = "   "
 
 
 def read_zeek(path: Path, *, encoding: str = "utf-8", types: Mapping[str, str] | None = None) -> Dataset:
-    first, *others = (line.rstrip("\n") for _, line in top_lines(path, encoding, starting="#"))
+    first, *others = (line.rstrip(" \n") for _, line in top_lines(path, encoding, starting="#"))
     separator = re.sub(r"\\x([0-9a-f]{2})", lambda code: chr(int(code[1], 16)), first.partition(" ")[2])
     if len(separator) != 1:
         raise DataError(f"line 1: the separator must be one character, but the line is {first[:60]!r}.")
@@ -36,7 +36,7 @@ def read_zeek(path: Path, *, encoding: str = "utf-8", types: Mapping[str, str] |
 
     def tidy(text: str) -> str:
         text = text.replace(added, separator)
-        if any(fields.split(separator)[1:] != names for fields in re.findall("^#fields.*", text, re.MULTILINE)):
+        if any(fields.rstrip().split(separator)[1:] != names for fields in re.findall("^#fields.*", text, re.MULTILINE)):
             raise DataError("The file joins logs with different #fields. Read each by itself.")
         return gap.sub("?", re.sub("^#.*", "", text, flags=re.MULTILINE))
 
