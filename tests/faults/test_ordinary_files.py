@@ -37,10 +37,12 @@ def test_cic_ids2017s_other_edition_is_loaded(tmp_path):
     assert data.y.tolist() == ["Normal", "Web Attack"]
 
 
-def test_dates_that_will_not_be_used_are_not_refused(cases, cli):
+def test_dates_that_will_not_be_used_are_not_refused(cases, cli, tmp_path):
     from wekabridge.io import read_train_and_test
 
-    path = cases / "ids2018-one-day.csv"
+    assert "Timestamp" not in wb.read(cases / "ids2018-one-day.csv").frame
+    path = tmp_path / "unknown.csv"
+    path.write_text((cases / "ids2018-one-day.csv").read_text().replace("Dst Port", "Port"))
     assert kinds(read_train_and_test(path, kinds=("numeric", "nominal"))[0])["Timestamp"] == "string"
     assert "Timestamp" not in read_train_and_test(path, drop=["Timestamp"])[0].frame
     assert cli("info", path).returncode == 0

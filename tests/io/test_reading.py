@@ -149,6 +149,10 @@ def test_a_destination_that_will_not_do_is_named(name, cause, tmp_path):
     assert not list(tmp_path.iterdir())
 
 
-def test_importing_io_leaves_scikit_learn_out():
-    script = "import sys, wekabridge.io.arff; sys.exit('sklearn' in sys.modules)"
-    assert subprocess.run([sys.executable, "-c", script]).returncode == 0
+@pytest.mark.parametrize(("name", "unwanted"), [("cidds.csv", "jpype scipy"), ("dates.arff", "scipy")])
+def test_reading_a_small_file_imports_little(name, unwanted, cases):
+    script = (
+        "import sys, wekabridge as wb; wb.read(sys.argv[1]); sys.exit(' '.join(sys.modules.keys() & sys.argv) or 0)"
+    )
+    arguments = [cases / name, "sklearn", "numba", "rich", *unwanted.split()]
+    assert subprocess.run([sys.executable, "-c", script, *arguments], capture_output=True).stderr == b""

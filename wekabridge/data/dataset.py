@@ -157,7 +157,7 @@ class Dataset:
         data = replace(self, target=name, class_candidates=(), multi_label=False)
         if name not in labels or not (others := [label for label in labels if label != name]):
             return data
-        note = f"Left out the {len(others)} other labels: {some_labels(others)}."
+        note = f"Left out the {len(others)} other labels: {some_labels(others)}. --raw keeps them."
         return replace(data.without(others), notes=[*self.notes, note])
 
     def without(self, columns: Collection[str]) -> Dataset:

@@ -36,7 +36,9 @@ def read_zeek(path: Path, *, encoding: str = "utf-8", types: Mapping[str, str] |
 
     def tidy(text: str) -> str:
         text = text.replace(added, separator)
-        if any(fields.rstrip().split(separator)[1:] != names for fields in re.findall("^#fields.*", text, re.MULTILINE)):
+        if any(
+            fields.rstrip().split(separator)[1:] != names for fields in re.findall("^#fields.*", text, re.MULTILINE)
+        ):
             raise DataError("The file joins logs with different #fields. Read each by itself.")
         return gap.sub("?", re.sub("^#.*", "", text, flags=re.MULTILINE))
 

@@ -1,4 +1,4 @@
-"""CIC-IDS2017, and CIC-DDoS2019, whose flows were measured by the same program."""
+"""CIC-IDS2017; and CSE-CIC-IDS2018 and CIC-DDoS2019, whose flows were measured by the same program."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -26,6 +26,15 @@ CIC_IDS2017 = Layout(
     families=FAMILIES,
     leaking=("Flow ID", "Source IP", "Source Port", "Destination IP", "Timestamp"),
     types=nominal("Label", "Flow ID", "Source IP", "Destination IP", "Timestamp"),
+)
+# The program had shortened its names by then. Only one day's file has the addresses.
+CIC_IDS2018 = replace(
+    CIC_IDS2017,
+    title="CSE-CIC-IDS2018",
+    families={"Normal": "Benign"},
+    leaking=("Flow ID", "Src IP", "Src Port", "Dst IP", "Timestamp"),
+    types=nominal("Label", "Flow ID", "Src IP", "Dst IP", "Timestamp"),
+    labelling="fine",
 )
 # SimillarHTTP is 0, or else an address on the web.
 CIC_DDOS2019 = replace(
@@ -68,6 +77,8 @@ SOURCES = (
 
 
 def recognise(names: Sequence[str], cells: Sequence[str]) -> Layout | None:
+    if {"Dst Port", "Timestamp", "Flow Duration", "Tot Fwd Pkts", "Label"} <= set(names):
+        return CIC_IDS2018
     if not {"Flow Duration", "Total Fwd Packets", "Init_Win_bytes_forward", "Label"} <= set(names):
         return None
     return CIC_DDOS2019 if "SimillarHTTP" in names else CIC_IDS2017

@@ -10,6 +10,8 @@ from wekabridge.io.delimited.numbers import is_number
 from wekabridge.io.delimited.rows import Row
 from wekabridge.io.expected import Expected
 
+FEW_ROWS = 10
+
 
 def named_top(
     rows: list[Row], header: bool | None, declared: Sequence[str], expected: Expected | None
@@ -49,5 +51,6 @@ def _has_header(top: Top, expected: Expected) -> bool:
     texts = top.first_row.texts
     if 2 * len(set(texts).intersection(expected.columns)) > min(len(texts), len(expected.columns)):
         return True
-    words_only = not any(is_number(text) for row in top.data for text in row.texts)
-    return bool(top.header) and not (expected.is_numbered and words_only)
+    # Names are told from labels by never recurring, which takes some rows to see.
+    untold = len(top.data) < FEW_ROWS and not any(is_number(text) for row in top.data for text in row.texts)
+    return bool(top.header) and not (expected.is_numbered and untold)
