@@ -6,10 +6,21 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
-from wekabridge.cli.options import DataFiles, Drop, Engine, EngineOption, Jobs, Json, Keep, Seed, Target
-from wekabridge.cli.output import print_class, print_json, print_notes, print_table
+from wekabridge.cli.options import (
+    DataFiles,
+    Drop,
+    Engine,
+    EngineOption,
+    Jobs,
+    Json,
+    Keep,
+    Seed,
+    Target,
+    Task,
+    TaskOption,
+)
+from wekabridge.cli.output import print_class, print_json, print_notes, print_reading_notes, print_table
 from wekabridge.cli.reading import Reading, with_reading_options
-from wekabridge.cli.tables import TaskOption, read_train_and_test
 from wekabridge.errors import SettingError
 
 if TYPE_CHECKING:
@@ -59,12 +70,15 @@ def rank(
     reading: Reading,
 ) -> None:
     """Rank features, and combine several rankings by Borda's count."""
+    from wekabridge.io import read_train_and_test
     from wekabridge.selection import borda_table, component, rank_several
 
     rows = _sample_size(sample)
     rankers = {text: component(text, "ranker") if ":" in text.partition(" ")[0] else text for text in method or ()}
-    data, _ = read_train_and_test(files, None, target, task, reading, drop or ())
+    data, _ = read_train_and_test(files, target=target, drop=drop or (), **reading.keywords(files))
+    data = data.for_task(task and task is Task.regression)
     print_class(data)
+    print_reading_notes(data)
     unfit = [a.name for a in data.schema if a.kind in ("string", "relational") and a.name != data.target]
     notes = [f"Column {name!r} holds neither numbers nor labels, and is left out." for name in unfit]
     rankings = rank_several(

@@ -6,6 +6,7 @@ import warnings
 import numpy as np
 from sklearn.ensemble import ExtraTreesClassifier
 from sklearn.feature_selection import f_classif
+from sklearn.preprocessing import scale
 
 from wekabridge.data import Floats, Ints
 from wekabridge.data.sampling import protective_sample
@@ -16,6 +17,7 @@ from wekabridge.selection.search.base import best_first
 MOST_CELLS = 20_000_000
 FOREST_FEATURES = 100  # Among more, most of a tree's splits would be chosen from noise alone.
 TREES = 40
+WORTH_OF_A_COPY = 0.1  # As a share of its importance.
 RELIEFF_ROWS, RELIEFF_GAPS = 2_000, 4e9  # The most rows, and the most differences, of one round.
 FEWEST = 8
 
@@ -23,7 +25,7 @@ FEWEST = 8
 def feature_orders(examples: Examples, seed: int) -> dict[str, Ints]:
     """The features' positions, best first, by a forest and by ReliefF.
 
-    Both drop their worst features and rank the rest again, since every column of noise blurs what they see.
+    The worst features are dropped and the rest ranked again, since every column of noise blurs what a ranker sees.
     """
     rankers = _Rankers(examples, seed)
     order = np.arange(len(examples.schema))
@@ -33,13 +35,12 @@ def feature_orders(examples: Examples, seed: int) -> dict[str, Ints]:
             features = order[:alive]
             places = np.minimum(_places(alone[features]), _places(rankers.relieff(features)))
             order[:alive], alive = features[np.argsort(places, kind="stable")], max(FOREST_FEATURES, alive // 3)
-    orders = {"forest": order.copy(), "relieff": order}
-    for name, score, shrink in (("forest", rankers.forest, 3), ("relieff", rankers.relieff, 2)):
-        count = alive
-        while count == alive or count >= FEWEST:
-            features = np.sort(orders[name][:count])
-            orders[name][:count], count = features[best_first(score(features))], count // shrink
-    return orders
+    by_forest, count = order.copy(), alive
+    by_forest[:alive] = rankers.varied(np.sort(order[:alive]))
+    while count == alive or count >= FEWEST:
+        features = np.sort(order[:count])
+        order[:count], count = features[best_first(rankers.relieff(features))], count // 2
+    return {"forest": by_forest, "relieff": order}
 
 
 class _Rankers:
@@ -54,15 +55,26 @@ class _Rankers:
         with warnings.catch_warnings(action="ignore"):  # Of constant columns.
             return np.nan_to_num(best_of_each(f_classif(numbers, self._classes)[0], owners))
 
-    def forest(self, features: Ints) -> Floats:
+    def varied(self, features: Ints) -> Ints:
+        """By importance in a forest, discounted by as much of a feature as those before it explain linearly."""
         numbers, owners = as_numbers(self._values[:, features], self._label_counts[features])
-        low, width = numbers.min(axis=0), np.ptp(numbers, axis=0)
+        numbers = (numbers - numbers.min(axis=0)) / np.ptp(numbers, axis=0).clip(np.finfo(float).tiny)
         # Halfway to equal weights for all classes, so that what finds a rare one counts.
         weights = self._weights / np.sqrt(np.bincount(self._classes))[self._classes]
         forest = ExtraTreesClassifier(TREES, max_features=0.3, min_samples_leaf=2, random_state=self._seed)
         with warnings.catch_warnings(action="ignore"):  # Of many classes with few rows.
-            forest.fit((numbers - low) / np.where(width > 0, width, 1), self._classes, weights)
-        return np.bincount(owners, forest.feature_importances_).astype(float)
+            forest.fit(numbers, self._classes, weights)
+        unexplained = np.atleast_2d(np.cov(scale(numbers), rowvar=False, bias=True))
+        order: list[int] = []
+        for _ in features:
+            novelty = np.sqrt(unexplained.diagonal().clip(0) + WORTH_OF_A_COPY**2)
+            merit = np.bincount(owners, forest.feature_importances_ * novelty)
+            merit[order] = -1
+            order.append(int(merit.argmax()))
+            for column in np.flatnonzero(owners == order[-1]):
+                if (left := unexplained[column, column]) > 1e-6:
+                    unexplained -= np.outer(unexplained[column], unexplained[column]) / left
+        return features[order]
 
     def relieff(self, features: Ints) -> Floats:
         from wekabridge.twins.relieff.weights import relieff_weights

@@ -1,0 +1,13 @@
+from .base import ColumnStep as ColumnStep
+from .base import Touched as Touched
+from .duplicates import drop_duplicates as drop_duplicates
+from .duplicates import repeated_rows as repeated_rows
+from .infinity import without_infinity as without_infinity
+from .steps import Discretizer as Discretizer
+from .steps import Imputer as Imputer
+from .steps import IQRCapper as IQRCapper
+from .steps import MinMaxScaler as MinMaxScaler
+from .steps import NominalCoder as NominalCoder
+from .storage import from_json as from_json
+from .storage import to_json as to_json
+from .unseen import UnseenCategoryWarning as UnseenCategoryWarning
