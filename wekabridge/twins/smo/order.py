@@ -12,35 +12,44 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from llvmlite import ir
 from numba import types
+from numba.core.cgutils import get_or_insert_function
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
 from wekabridge.twins.base import Declined
 from wekabridge.twins.compiling import inlined, subroutine
-from wekabridge.twins.lanes import INT32, spread
+from wekabridge.twins.lanes import INT32, INT64, spread
 from wekabridge.twins.smo.rows import ABSENT
 
 NO_CACHE, FULL_CACHE = -1, 0  # As Weka's sizes. A full cache always has the later row first.
 WAYS = 4
+BUCKET = ir.VectorType(INT32, WAYS)
+AHEAD = 24  # How many requests early a bucket is called up from memory.
 
 
 class OrderCache(NamedTuple):
-    size: int
-    rows: int
+    size: np.int32  # These two are narrow so that addresses are worked out eight at a time.
+    rows: np.int32
     #: By bucket and way. An entry is twice a number that tells the bucket's pairs apart, plus 1 if the later row came
     #: first. Holes in a set of rows ask a spare last bucket.
     entries: NDArray[np.int32]
-    # The requests of one sweep, by side and slot.
+    # The requests of one sweep, by side and slot. The buckets start `AHEAD` places late.
     buckets: NDArray[np.uint32]
     swapped: NDArray[np.int32]
 
     @classmethod
     def empty(cls, size: int, rows: int, slots: int) -> Self:
         size = min(size, rows * rows)
-        if size > 0 and rows * rows // size >= 2**29:
-            raise Declined("The kernel's cache is too small for so many rows.")
+        if size > 0 and (rows * rows // size >= 2**20 or size >= 2**30):
+            raise Declined("The kernel's cache has too many or too few buckets for `_address`.")
         entries = np.zeros((size + 1) * WAYS, np.int32)
-        return cls(size, rows, entries, np.zeros((2, slots), np.uint32), np.zeros((2, slots), np.int32))
+        buckets, swapped = np.zeros((2, AHEAD + slots), np.uint32), np.zeros((2, slots), np.int32)
+        return cls(np.int32(size), np.int32(rows), entries, buckets, swapped)
+
+
+def _place(context: Any, builder: Any, array_type: Any, entries: Any, bucket: Any) -> Any:
+    start = builder.bitcast(context.make_array(array_type)(context, builder, entries).data, BUCKET.as_pointer())
+    return builder.gep(start, [builder.zext(bucket, INT64)])
 
 
 @intrinsic
@@ -48,15 +57,12 @@ def _fetch(typing: Any, entries: Any, bucket: Any, entry: Any) -> Any:
     """Bring the pair's entry to the front of its bucket, or put this one there; and return it. No branch is taken."""
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        ways = ir.VectorType(INT32, WAYS)
-
         def picked(first: Any, second: Any, *picks: int) -> Any:
-            return builder.shuffle_vector(first, second, ways(picks))
+            return builder.shuffle_vector(first, second, BUCKET(picks))
 
-        start = builder.bitcast(context.make_array(entries)(context, builder, values[0]).data, ways.as_pointer())
-        place = builder.gep(start, [builder.zext(values[1], ir.IntType(64))])
-        held, new, zeros = builder.load(place, align=4), spread(builder, values[2], WAYS), ways([0] * WAYS)
-        matches = builder.icmp_signed("==", builder.lshr(builder.xor(held, new), ways([1] * WAYS)), zeros)
+        place = _place(context, builder, entries, *values[:2])
+        held, new, zeros = builder.load(place, align=4), spread(builder, values[2], WAYS), BUCKET([0] * WAYS)
+        matches = builder.icmp_signed("==", builder.lshr(builder.xor(held, new), BUCKET([1] * WAYS)), zeros)
         found = builder.select(matches, held, zeros)
         for neighbours in ((1, 0, 3, 2), (2, 3, 0, 1)):
             found = builder.or_(found, picked(found, found, *neighbours))
@@ -68,12 +74,25 @@ def _fetch(typing: Any, entries: Any, bucket: Any, entry: Any) -> Any:
     return types.int32(entries, types.uint32, types.int32), emit
 
 
+@intrinsic
+def _prefetch(typing: Any, entries: Any, bucket: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        place = _place(context, builder, entries, *values)
+        hint = ir.FunctionType(ir.VoidType(), [place.type, INT32, INT32, INT32])
+        builder.call(get_or_insert_function(builder.module, hint, "llvm.prefetch.p0"), [place, *map(INT32, (0, 3, 1))])
+
+    return types.void(entries, types.uint32), emit
+
+
 @inlined
-def _address(cache: OrderCache, row: int, other: int) -> tuple[int, int]:
-    """A pair's bucket and entry. Doubles are exact here, and divide in lanes, as integers don't."""
-    key = float(max(row, other)) + float(min(row, other)) * cache.rows
-    laps = np.floor((key + 0.5) * (1.0 / cache.size))
-    return np.int32(key - laps * cache.size), np.int32(2.0 * laps + (3.0 if row > other else 2.0))
+def _address(cache: OrderCache, row: int, other: int) -> tuple[Any, Any]:
+    """A pair's bucket and entry. Integers don't divide in lanes, so a float guesses the quotient, at worst 1 short."""
+    earlier, later, size = min(row, other), max(row, other), cache.size
+    key = np.float32(earlier) * np.float32(cache.rows) + np.float32(later)
+    laps = np.int32(key * np.float32(1 / cache.size) - np.float32(0.5))
+    bucket = np.int32(earlier * cache.rows + later - laps * size)
+    is_short = bucket >= size
+    return np.int32(bucket - size * is_short), np.int32(2 * (laps + is_short + 1) + (row > other))
 
 
 @inlined
@@ -81,7 +100,7 @@ def request(cache: OrderCache, row: int, other: int) -> bool:
     """Ask for one value. True if Weka computed it with `other` first."""
     if cache.size <= 0:
         return cache.size == FULL_CACHE and row < other
-    bucket, entry = _address(cache, row, other)
+    bucket, entry = _address(cache, np.int32(row), np.int32(other))
     return _fetch(cache.entries, bucket, entry) != entry
 
 
@@ -92,9 +111,9 @@ def request_all(cache: OrderCache, first: int, second: int, members: NDArray[np.
     Given a second row, ask for the two rows' values by turns, with all members but themselves.
     """
     sides = 1 if second == ABSENT else 2
-    left_out = ABSENT if second == ABSENT else first
+    left_out, also_left_out = np.int32(ABSENT if second == ABSENT else first), np.int32(second)
     for side in range(sides):
-        row, buckets, swapped = np.int32(second if side else first), cache.buckets[side], cache.swapped[side]
+        row, buckets, swapped = np.int32(second if side else first), cache.buckets[side, AHEAD:], cache.swapped[side]
         if cache.size <= 0:
             for slot in range(end):
                 swapped[slot] = cache.size == FULL_CACHE and row < members[slot]
@@ -102,10 +121,16 @@ def request_all(cache: OrderCache, first: int, second: int, members: NDArray[np.
         for slot in range(end):
             other = members[slot]
             bucket, swapped[slot] = _address(cache, row, other)
-            buckets[slot] = cache.size if (other == ABSENT) | (other == left_out) | (other == second) else bucket
+            is_idle = (other == ABSENT) | (other == left_out) | (other == also_left_out)
+            buckets[slot] = cache.size if is_idle else bucket
     if cache.size > 0:
-        for back in range(end):
-            slot = np.uint64(end - 1 - back)
-            cache.swapped[0, slot] ^= _fetch(cache.entries, cache.buckets[0, slot], cache.swapped[0, slot])
+        for slot in range(end - 1, -1, -1):
+            _answer(cache.entries, cache.buckets[0], cache.swapped[0], np.uint64(slot))
             if sides == 2:
-                cache.swapped[1, slot] ^= _fetch(cache.entries, cache.buckets[1, slot], cache.swapped[1, slot])
+                _answer(cache.entries, cache.buckets[1], cache.swapped[1], np.uint64(slot))
+
+
+@inlined
+def _answer(entries: NDArray[np.int32], buckets: NDArray[np.uint32], swapped: NDArray[np.int32], slot: Any) -> None:
+    _prefetch(entries, buckets[slot])
+    swapped[slot] ^= _fetch(entries, buckets[slot + np.uint64(AHEAD)], swapped[slot])

@@ -19,7 +19,8 @@ ABSENT = -1
 
 def record(**fields: float) -> Any:
     """Named numbers that kernels can change."""
-    return np.rec.array([tuple(fields.values())], dtype=[(name, type(value)) for name, value in fields.items()])[0]
+    layout = [(name, type(value)) for name, value in fields.items()]
+    return np.array([tuple(fields.values())], (np.record, layout))[0]
 
 
 class Rows(NamedTuple):

@@ -285,8 +285,12 @@ def _shift_free_errors(solver: Solver, first: int, second: int, change1: float, 
     free, cache, end = solver.free, solver.cache, solver.free.fill.end
     if cache.size != NO_CACHE:
         request_all(cache, first, second, free.members, end)
-    for side, row in enumerate((first, second)):
-        evaluate(solver.machine.function, solver.rows, row, free, 0, end, cache.swapped[side], solver.values[side])
+    for start in range(0, end, BLOCK):
+        for side, row in enumerate((first, second)):
+            stop = min(start + BLOCK, end)
+            evaluate(
+                solver.machine.function, solver.rows, row, free, start, stop, cache.swapped[side], solver.values[side]
+            )
     for slot in range(0, end, WIDTH):
         shift = change1 * load(solver.values[0], slot, WIDTH) + change2 * load(solver.values[1], slot, WIDTH)
         store(free.numbers, slot, load(free.numbers, slot, WIDTH) + shift)
