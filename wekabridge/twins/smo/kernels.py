@@ -3,16 +3,21 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from wekabridge.data import Floats
+from wekabridge.data import Floats, Ints
 from wekabridge.twins.base import Declined
-from wekabridge.twins.compiling import inlined, subroutine
+from wekabridge.twins.compiling import inlined, kernel, subroutine
 from wekabridge.twins.exponential import exp, vanishing_exp
-from wekabridge.twins.lanes import lanes_at_most, load, store
+from wekabridge.twins.lanes import aligned_zeros, lanes_at_most, load, store
 from wekabridge.twins.smo.fdlibm import tanh
-from wekabridge.twins.smo.rows import Rows, RowSet, multiply
+from wekabridge.twins.smo.rows import BLOCK, Rows, RowSet, multiply
 from wekabridge.twins.smo.settings import LINEAR, QUADRATIC, RBF, TANH, Kernel
+from wekabridge.workers import stop_if_cancelled
+
+Flags = NDArray[np.int32]  # By slot, whether RBF takes the member first; see `order`.
 
 WIDTH = 8
+STRIP = 8 * BLOCK  # Few enough rows to stay in the processor's cache.
+WORK_PER_CALL = 10**9  # In multiplications, roughly. Between calls Python can notice Ctrl-C.
 EPSILON = 2.0**-52
 LARGEST_EXPONENT = 100.0
 
@@ -62,10 +67,15 @@ def evaluate(
     among: RowSet,
     start: int,
     stop: int,
-    swapped: NDArray[np.int32],
+    swapped: Flags,
     values: Floats,
 ) -> None:
-    """The kernel between a row and the members in some slots, from a block's start. The row needn't be of the set's."""
+    """The kernel between a row and the members in some slots, from a block's start."""
+    if len(rows.table):
+        line = rows.table[rows.points[row]]
+        for slot in range(np.uint64(start), np.uint64(stop)):
+            values[slot] = line[among.points[slot]]
+        return
     multiply(rows, row, among, start, stop, values)
     if function.kind == RBF:
         square = rows.squares[row]
@@ -75,15 +85,63 @@ def evaluate(
         apply(function, values, start, stop)
 
 
+@inlined
+def add_term(
+    function: Kernel, rows: Rows, row: int, factor: float, among: RowSet, start: int, swapped: Flags, values: Floats
+) -> None:
+    """Add to the number of each member in one block a multiple of its kernel value with the row."""
+    evaluate(function, rows, row, among, start, start + BLOCK, swapped, values)
+    store(among.numbers, start, load(among.numbers, start, BLOCK) + factor * load(values, start, BLOCK))
+
+
 @subroutine
-def weighted_sum(
-    function: Kernel, rows: Rows, row: int, among: RowSet, swapped: NDArray[np.int32], values: Floats
-) -> float:
+def weighted_sum(function: Kernel, rows: Rows, row: int, among: RowSet, swapped: Flags, values: Floats) -> float:
     """Each member's number times its kernel value with the row, added from the newest member to the oldest."""
-    end = among.fill.end
-    evaluate(function, rows, row, among, 0, end, swapped, values)
-    total = 0.0
-    for back in range(end):
-        slot = np.uint64(end - 1 - back)
-        total += among.numbers[slot] * values[slot]
+    total, slots = 0.0, range(among.fill.end - 1, -1, -1)
+    if len(rows.table):  # Looking up is free while each addition waits for the last.
+        line = rows.table[rows.points[row]]
+        for slot in slots:
+            total += among.numbers[np.uint64(slot)] * line[among.points[np.uint64(slot)]]
+    else:
+        evaluate(function, rows, row, among, 0, among.fill.end, swapped, values)
+        for slot in slots:
+            total += among.numbers[np.uint64(slot)] * values[np.uint64(slot)]
     return total
+
+
+def expansions(function: Kernel, terms: Rows, factors: Floats, queries: RowSet) -> Floats:
+    """For each query, the sum in order of its kernel value with each term's row, times the term's factor."""
+    end, slots = queries.fill.end, len(queries.members)
+    stride = BLOCK * (1 + WORK_PER_CALL // (BLOCK * (len(factors) + 1) * (terms.width + BLOCK)))
+    queries, query_first = queries._replace(numbers=np.zeros(slots)), np.ones(slots, np.int32)
+    for start in range(0, end, stride):
+        stop_if_cancelled()
+        _add_terms(function, terms, factors, queries, start, min(start + stride, end), query_first, np.zeros(slots))
+    return queries.numbers[:end]
+
+
+@kernel
+def _add_terms(
+    function: Kernel, terms: Rows, factors: Floats, among: RowSet, start: int, stop: int, swapped: Flags, values: Floats
+) -> None:
+    for first in range(start, stop, BLOCK):
+        for row in range(len(factors)):
+            add_term(function, terms, row, factors[row], among, first, swapped, values)
+
+
+def tabulated(function: Kernel, rows: Rows, points: Ints, trained: int) -> Rows:
+    """The rows with a table in place of their columns. Only the first so many points can be training rows."""
+    distinct = rows.take(np.unique(points, return_index=True)[1])
+    everyone = RowSet.full(distinct)
+    table, stride = aligned_zeros(trained, len(everyone.members)), 1 + WORK_PER_CALL // len(everyone.cells)
+    for start in range(0, trained, stride):
+        part = slice(start, start + stride)
+        _fill_table(function, distinct.take(part), everyone, np.zeros(0, np.int32), table[part])
+    return rows._replace(ends=rows.starts, points=points.astype(np.uint32), width=0, table=table)
+
+
+@kernel
+def _fill_table(function: Kernel, rows: Rows, among: RowSet, swapped: Flags, table: Floats) -> None:
+    for start in range(0, among.fill.end, STRIP):
+        for row in range(len(table)):
+            evaluate(function, rows, row, among, start, min(start + STRIP, among.fill.end), swapped, table[row])

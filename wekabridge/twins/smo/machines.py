@@ -2,20 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator
 from itertools import combinations
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from wekabridge.data import Bools, Floats, Ints
 from wekabridge.twins import filters
-from wekabridge.twins.base import Declined, TwinSplit
+from wekabridge.twins.base import Declined, Models, TwinSplit, Unmeasured
 from wekabridge.twins.java_random import JavaRandom
 from wekabridge.twins.smo import fdlibm
-from wekabridge.twins.smo.rows import Rows
-from wekabridge.twins.smo.solver import Solver, outputs
+from wekabridge.twins.smo.kernels import tabulated
+from wekabridge.twins.smo.rows import Rows, RowSet
+from wekabridge.twins.smo.settings import LINEAR, RBF
+from wekabridge.twins.smo.solver import Solver
 
 if TYPE_CHECKING:
     from wekabridge.twins.smo import SMOTwin
@@ -23,6 +25,8 @@ if TYPE_CHECKING:
 REST = -1
 SCALINGS = {0: filters.normalize, 1: filters.standardize}
 LARGEST_SQUARE = 1e70
+LARGEST_TABLE = 2**24  # Cells.
+USES_PER_PAIR = 0.6  # Roughly how many kernel values a machine needs, for each pair of its rows.
 
 
 class Problem(NamedTuple):
@@ -46,10 +50,10 @@ class SMOTrainer:
         self.present = np.flatnonzero(np.bincount(self.classes))
         self.problems = list(self._extended_problems() if twin.is_extended else self._pairwise_problems())
 
-        values = np.concatenate([table.values[train], split.test])
+        self.values = np.concatenate([table.values[train], split.test])
         with np.errstate(all="ignore"):  # What overflows is declined, by the subsets that have it.
-            filters.replace_missing(values, self.weights, table.label_counts)
-            self.inputs, self.feature_of_input = filters.nominal_to_binary(values, table.label_counts)
+            filters.replace_missing(self.values, self.weights, table.label_counts)
+            self.inputs, self.feature_of_input = filters.nominal_to_binary(self.values, table.label_counts)
             if twin.scaling in SCALINGS:
                 SCALINGS[twin.scaling](self.inputs, self.weights)
 
@@ -80,48 +84,58 @@ class SMOTrainer:
             weights = weights * (negatives + positives) / (2 * np.where(signs > 0, positives, negatives))
         return Problem(negative, positive, rows, signs, self.twin.cost * weights)
 
-    def train(self, masks: Bools) -> Answers:
-        return Answers(np.array([self._distributions(mask) for mask in masks]))
+    def train(self, masks: Bools) -> Models:
+        """Each machine is tested as soon as it is trained, so that only one is ever in memory."""
+        found = np.array([self._distributions(mask) for mask in masks])
+        return Unmeasured(lambda rows: found[:, rows], len(masks))
 
-    def _distributions(self, mask: Bools) -> Floats:
-        rows = Rows.of(self.inputs, np.flatnonzero(mask[self.feature_of_input]))
+    def _rows(self, mask: Bools) -> Rows:
+        """The training and then the test rows; with a table of the kernel where that is less work than its uses."""
+        rows, function = Rows.of(self.inputs, np.flatnonzero(mask[self.feature_of_input])), self.twin.kernel
         if not rows.squares.max() < LARGEST_SQUARE:
             raise Declined("The inputs are large enough to overflow.")
+        if function.kind in (LINEAR, RBF):  # The one is cheap, and the other has two values for a pair.
+            return rows
+        points = _points(self.values, np.flatnonzero(mask))
+        trained, tested = points[: len(self.classes)].max() + 1, len(points) - len(self.classes)
+        uses = sum(len(problem.rows) * (len(problem.rows) + tested // 2) for problem in self.problems)
+        is_worth_it = trained * (points.max() + 1) <= min(USES_PER_PAIR * uses, LARGEST_TABLE)
+        return tabulated(function, rows, points, trained) if is_worth_it else rows
+
+    def _distributions(self, mask: Bools) -> Floats:
+        rows = self._rows(mask)
         test = rows.take(slice(len(self.classes), None))
-        scores = np.zeros((len(test.starts), self.n_classes))
+        _, distinct, copies = np.unique(test.points, return_index=True, return_inverse=True)
+        queries, scores = RowSet.full(test.take(distinct)), np.zeros((self.n_classes, len(distinct)))
         if not self.problems:
-            scores[:, self.present] = 1
+            scores[self.present] = 1
         for problem in self.problems:
-            decisions = self._decisions(problem, rows.take(problem.rows), test)
+            decisions = self._decisions(problem, rows, queries)
             if not self.twin.is_one_against_rest:
-                scores[:, problem.positive] += decisions > 0
-                scores[:, problem.negative] += decisions <= 0
+                scores[problem.positive] += decisions > 0
+                scores[problem.negative] += decisions <= 0
             else:
-                scores[:, problem.positive] = decisions
+                scores[problem.positive] = decisions
                 if problem.negative != REST:
-                    scores[:, problem.negative] = -decisions
+                    scores[problem.negative] = -decisions
         if self.twin.is_one_against_rest:
-            decided = scores[:, self.present]
-            scores[:, self.present] = fdlibm.exp(decided - decided.max(axis=1, keepdims=True))
-        return scores / filters.total(scores)[:, None]
+            scores[self.present] = fdlibm.exp(scores[self.present] - scores[self.present].max(axis=0))
+        shares: Floats = (scores / filters.total(scores.T)).T[copies]
+        return shares
 
-    def _decisions(self, problem: Problem, train: Rows, test: Rows) -> Floats:
+    def _decisions(self, problem: Problem, rows: Rows, queries: RowSet) -> Floats:
         if (problem.signs == problem.signs[0]).all():
-            return np.full(len(test.starts), problem.signs[0])
-        twin = self.twin
+            return np.full(queries.fill.end, problem.signs[0])
+        twin, train = self.twin, rows.take(problem.rows)
         solver = Solver.of(twin.kernel, train, problem.signs, problem.bounds, twin.tolerance, twin.epsilon)
-        threshold = solver.solve()
-        return outputs(solver.machine, test) - threshold
+        return solver.decisions(queries)
 
 
-@dataclass(frozen=True)
-class Answers:
-    """Each machine is tested as soon as it is trained, so that only one is ever in memory."""
-
-    found: Floats
-
-    def distributions(self, rows: slice) -> Floats:
-        return self.found[:, rows]
-
-    def measures(self) -> list[Mapping[str, float]]:
-        return [{} for _ in self.found]
+def _points(values: Floats, features: Ints) -> Ints:
+    """A number for each row, counting from 0 in order of first appearance, which equal rows share."""
+    points = np.zeros(len(values), np.int64)
+    for feature in features:
+        points, distinct = pd.factorize(points + 1j * values[:, feature])
+        if len(distinct) == len(points):
+            break
+    return points

@@ -27,21 +27,25 @@ class Rows(NamedTuple):
     starts: Ints  # Where each row's part of `columns` and `values` begins.
     ends: Ints
     squares: Floats  # Each row's product with itself.
+    points: NDArray[np.uint32]  # Rows that are known to be equal have the same.
     columns: NDArray[np.uint32]
     values: Floats
     width: int
+    table: Floats = np.zeros((0, 0))  # The kernel's values by point and point, if they stand in for the columns.
 
     @classmethod
     def of(cls, inputs: Floats, chosen: Ints) -> Self:
         """The chosen columns of a table."""
-        edges, squares, room = np.zeros(len(inputs) + 1, np.int64), np.zeros(len(inputs)), len(inputs) * len(chosen)
-        # Memory that is never written is never taken up.
-        rows = cls(edges[:-1], edges[1:], squares, np.empty(room, np.uint32), np.empty(room), len(chosen))
+        count, room = len(inputs), len(inputs) * len(chosen)  # Room that is never written takes no memory.
+        edges, points = np.zeros(count + 1, np.int64), np.arange(count, dtype=np.uint32)
+        rows = cls(
+            edges[:-1], edges[1:], np.zeros(count), points, np.empty(room, np.uint32), np.empty(room), len(chosen)
+        )
         _drop_zeros(inputs, chosen, rows)
         return rows
 
     def take(self, which: Ints | slice) -> Self:
-        return self._replace(starts=self.starts[which], ends=self.ends[which], squares=self.squares[which])
+        return type(self)(self.starts[which], self.ends[which], self.squares[which], self.points[which], *self[4:])
 
 
 @kernel
@@ -53,7 +57,6 @@ def _drop_zeros(inputs: Floats, chosen: Ints, rows: Rows) -> None:
             rows.columns[end], rows.values[end] = column, value
             end += value != 0
         rows.ends[row] = end
-        rows.squares[row] = 0.0
         for at in range(rows.starts[row], end):
             rows.squares[row] += rows.values[at] * rows.values[at]
 
@@ -82,6 +85,7 @@ class RowSet(NamedTuple):
     cells: Floats  # By block, column and slot in the block.
     members: NDArray[np.int32]  # By slot.
     squares: Floats  # By slot.
+    points: NDArray[np.uint32]  # By slot.
     numbers: Floats  # By slot.
     slots: NDArray[np.int32]  # By row.
     fill: Any  # The `end` of the slots in use, and the `holes` before it.
@@ -92,7 +96,14 @@ class RowSet(NamedTuple):
         count, room = len(rows.starts), slots_for(rows)
         members, slots = np.full(room, ABSENT, np.int32), np.full(count, ABSENT, np.int32)
         cells, fill = aligned_zeros(room * rows.width), record(end=0, holes=0)
-        return cls(cells, members, np.zeros(room), np.full(room, blank), slots, fill, blank)
+        return cls(cells, members, np.zeros(room), np.zeros(room, np.uint32), np.full(room, blank), slots, fill, blank)
+
+    @classmethod
+    def full(cls, rows: Rows) -> Self:
+        """Each row in its own slot, with 0."""
+        everyone = cls.empty(rows, 0.0)
+        _append_all(everyone, rows)
+        return everyone
 
 
 def slots_for(rows: Rows) -> int:
@@ -106,15 +117,21 @@ def _write(among: RowSet, slot: int, rows: Rows, row: int, factor: float) -> Non
     first = slot // BLOCK * BLOCK * rows.width + slot % BLOCK
     for at in range(np.uint64(rows.starts[row]), np.uint64(rows.ends[row])):
         among.cells[np.uint64(first + rows.columns[at] * BLOCK)] = factor * rows.values[at]
-    among.squares[slot] = factor * rows.squares[row]
+    among.squares[slot], among.points[slot] = factor * rows.squares[row], rows.points[row]
 
 
 @inlined
-def append(among: RowSet, rows: Rows, row: int, number: float) -> None:
+def _append(among: RowSet, rows: Rows, row: int, number: float) -> None:
     slot = among.fill.end
     _write(among, slot, rows, row, 1.0)
     among.members[slot], among.slots[row], among.numbers[slot] = row, slot, number
     among.fill.end += 1
+
+
+@kernel
+def _append_all(among: RowSet, rows: Rows) -> None:
+    for row in range(len(rows.starts)):
+        _append(among, rows, row, 0.0)
 
 
 @inlined
@@ -129,7 +146,7 @@ def put(among: RowSet, rows: Rows, row: int, belongs: bool, number: float) -> No
     """Have the row in the set with this number, or not have it. A row that is in already keeps its place."""
     if among.slots[row] == ABSENT:
         if belongs:
-            append(among, rows, row, number)
+            _append(among, rows, row, number)
     elif belongs:
         among.numbers[among.slots[row]] = number
     else:
@@ -148,7 +165,7 @@ def _close_holes(among: RowSet, rows: Rows) -> None:
             among.fill.end += 1
         elif row != ABSENT:
             _vacate(among, rows, row)
-            append(among, rows, row, number)
+            _append(among, rows, row, number)
 
 
 @inlined

@@ -10,10 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wekabridge.data import Floats, Ints
-from wekabridge.twins.compiling import inlined, kernel, subroutine
-from wekabridge.twins.lanes import load, store
-from wekabridge.twins.smo.kernels import EPSILON, evaluate
-from wekabridge.twins.smo.rows import BLOCK, Rows, RowSet, append, record
+from wekabridge.twins.compiling import inlined, subroutine
+from wekabridge.twins.smo.kernels import EPSILON, Flags, add_term
+from wekabridge.twins.smo.rows import BLOCK, Rows, RowSet, record
 from wekabridge.twins.smo.settings import Kernel
 
 
@@ -21,26 +20,19 @@ class Screen(NamedTuple):
     everyone: RowSet  # Each row in its own slot, with its estimate for a number.
     noted: Floats  # Each row's coefficient, as far as the log has it.
     # The log, a ring of the latest changes. A block is never more than a pass behind.
-    changed_rows: Ints
+    changed_rows: NDArray[np.uint32]
     changes: Floats
     read: Ints  # By block, how many entries it has had.
-    pending: Floats  # By row, zeros between calls.
+    pending: Floats  # By point, to merge the changes of a row and of its equals; zeros between calls.
     log: Any  # Its `length`, and the `travel` of all coefficients.
     reach: float
 
     @classmethod
-    def of(cls, rows: Rows, reach: float) -> Self:
-        count, everyone = len(rows.starts), RowSet.empty(rows, 0.0)
-        _append_all(everyone, rows)
+    def of(cls, rows: Rows, points: int, reach: float) -> Self:
+        count = len(rows.starts)
         ring = 1 << (3 * count + 2 * BLOCK).bit_length()
-        log = np.zeros(ring, np.int64), np.zeros(ring), np.zeros(count // BLOCK + 1, np.int64)
-        return cls(everyone, np.zeros(count), *log, np.zeros(count), record(length=0, travel=0.0), reach)
-
-
-@kernel
-def _append_all(everyone: RowSet, rows: Rows) -> None:
-    for row in range(len(rows.starts)):
-        append(everyone, rows, row, 0.0)
+        log = np.zeros(ring, np.uint32), np.zeros(ring), np.zeros(count // BLOCK + 1, np.int64)
+        return cls(RowSet.full(rows), np.zeros(count), *log, np.zeros(points), record(length=0, travel=0.0), reach)
 
 
 @inlined
@@ -55,7 +47,7 @@ def note(screen: Screen, row: int, coefficient: float) -> None:
 
 @inlined
 def estimate(
-    screen: Screen, function: Kernel, rows: Rows, row: int, swapped: NDArray[np.int32], values: Floats
+    screen: Screen, function: Kernel, rows: Rows, row: int, swapped: Flags, values: Floats
 ) -> tuple[float, float]:
     """The row's output, and a bound on how far rounding can have set that apart from Weka's."""
     if screen.read[row // BLOCK] < screen.log.length:
@@ -66,17 +58,14 @@ def estimate(
 
 
 @subroutine
-def _catch_up(
-    screen: Screen, function: Kernel, rows: Rows, block: int, swapped: NDArray[np.int32], values: Floats
-) -> None:
+def _catch_up(screen: Screen, function: Kernel, rows: Rows, block: int, swapped: Flags, values: Floats) -> None:
     unread, wrap, start = range(screen.read[block], screen.log.length), len(screen.changes) - 1, block * BLOCK
     screen.read[block] = screen.log.length
     for at in unread:
-        screen.pending[screen.changed_rows[at & wrap]] += screen.changes[at & wrap]
-    estimates = screen.everyone.numbers
+        entry = np.uint64(at & wrap)
+        screen.pending[rows.points[screen.changed_rows[entry]]] += screen.changes[entry]
     for at in unread:
-        row = screen.changed_rows[at & wrap]
-        change, screen.pending[row] = screen.pending[row], 0.0
+        row = screen.changed_rows[np.uint64(at & wrap)]
+        change, screen.pending[rows.points[row]] = screen.pending[rows.points[row]], 0.0
         if change != 0:
-            evaluate(function, rows, row, screen.everyone, start, start + BLOCK, swapped, values)
-            store(estimates, start, load(estimates, start, BLOCK) + change * load(values, start, BLOCK))
+            add_term(function, rows, np.int64(row), change, screen.everyone, start, swapped, values)

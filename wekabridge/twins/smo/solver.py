@@ -10,40 +10,45 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from wekabridge.data import Floats
+from wekabridge.data import Floats, Ints
 from wekabridge.twins.base import Declined
 from wekabridge.twins.compiling import inlined, kernel, subroutine
 from wekabridge.twins.lanes import aligned_zeros, filled, first_lane, if_less, lanes_at_most, load, store
-from wekabridge.twins.smo.kernels import WIDTH, apply, evaluate, reach, squared_distance, weighted_sum
+from wekabridge.twins.smo.kernels import (
+    WIDTH,
+    WORK_PER_CALL,
+    apply,
+    evaluate,
+    expansions,
+    reach,
+    squared_distance,
+    weighted_sum,
+)
 from wekabridge.twins.smo.order import NO_CACHE, OrderCache, request, request_all
 from wekabridge.twins.smo.rows import ABSENT, BLOCK, Rows, RowSet, add_multiple, dot, put, record, slots_for
 from wekabridge.twins.smo.screen import Screen, estimate, note
 from wekabridge.twins.smo.settings import LINEAR, RBF, Kernel
+from wekabridge.workers import stop_if_cancelled
 
-WORK_PER_CALL = 10**9  # In multiplications, roughly. Between calls Python can notice Ctrl-C.
 SNAP = 1000 * 5e-324  # A multiplier within this share of a bound is put on it.
 HUGE = sys.float_info.max
 SAFE_SIZE = 1e100
 
 
-class Machine(NamedTuple):
-    """What has been learnt, but for the threshold."""
-
-    function: Kernel
-    weights: Floats  # By column, if the kernel is linear.
-    supports: RowSet  # Otherwise; each has its sign times its multiplier for a number.
-
-
 class Solver(NamedTuple):
-    machine: Machine
+    function: Kernel
     rows: Rows
     signs: Floats
     bounds: Floats
     tolerance: float
     epsilon: float
     multipliers: Floats
-    free: RowSet  # With their errors for numbers.
+    weights: Floats  # By column, if the kernel is linear.
+    supports: RowSet  # Otherwise. Their numbers are their *coefficients*: sign times multiplier.
+    free: RowSet  # Their numbers are their errors.
     errors: Floats  # Of the other rows, as last worked out.
+    outputs: Floats  # By point, as last worked out,
+    dates: Ints  # and at which step.
     screen: Screen
     cache: OrderCache
     values: Floats  # Room for two rows' kernel values, by slot.
@@ -55,50 +60,33 @@ class Solver(NamedTuple):
         size = reach(function, rows)
         if not (bounds.min() > 0 and bounds.sum() * size < SAFE_SIZE):
             raise Declined("The inputs or costs are large or small enough to leave the range of doubles.")
-        count, slots, errors = len(signs), slots_for(rows), np.zeros(len(signs))
-        lowest_row, highest_row = (int(np.flatnonzero(signs == sign)[-1]) for sign in (1, -1))
-        errors[lowest_row], errors[highest_row] = -1, 1
+        count, points, slots = len(signs), int(rows.points.max()) + 1, slots_for(rows)
+        last_positive, last_negative = (int(np.flatnonzero(signs == sign)[-1]) for sign in (1, -1))
         state = record(
-            lowest=-1.0, lowest_row=lowest_row, highest=1.0, highest_row=highest_row,
-            over_all=True, next_row=0, has_changed=False,
+            lowest=-1.0, lowest_row=last_positive, highest=1.0, highest_row=last_negative,
+            over_all=True, next_row=0, has_changed=False, step=1,
         )  # fmt: skip
-        # A linear machine's outputs come from its weights.
         summed = rows.take(slice(0)) if function.kind == LINEAR else rows
-        machine = Machine(function, np.zeros(rows.width), RowSet.empty(summed, 0.0))
-        cache = OrderCache.empty(function.cache_size if function.kind == RBF else NO_CACHE, count, slots)
         return cls(
-            machine, rows, signs, bounds, tolerance, epsilon, np.zeros(count), RowSet.empty(rows, np.nan), errors,
-            Screen.of(summed, size), cache, aligned_zeros(2, slots), np.zeros(rows.width), state,
+            function, rows, signs, bounds, tolerance, epsilon,
+            multipliers=np.zeros(count), weights=np.zeros(rows.width),
+            supports=RowSet.empty(summed, 0.0), free=RowSet.empty(rows, np.nan),
+            errors=-signs, outputs=np.zeros(points), dates=np.zeros(points, np.int64),
+            screen=Screen.of(summed, points, size),
+            cache=OrderCache.empty(function.cache_size if function.kind == RBF else NO_CACHE, count, slots),
+            values=aligned_zeros(2, slots), dense=np.zeros(rows.width), state=state,
         )  # fmt: skip
 
-    def solve(self) -> float:
-        """Train the machine, and return its threshold."""
+    def decisions(self, queries: RowSet) -> Floats:
+        """Train the machine, and then find its output for each query, less its threshold."""
         while not _advance(self):
-            pass
-        return float(self.state.highest + self.state.lowest) / 2
-
-
-def outputs(machine: Machine, rows: Rows) -> Floats:
-    found, slots = np.empty(len(rows.starts)), len(machine.supports.members)
-    unswapped, values = np.zeros(slots, np.int32), aligned_zeros(slots)
-    stride = max(1, WORK_PER_CALL // ((machine.supports.fill.end + 1) * (rows.width + BLOCK)))
-    for start in range(0, len(found), stride):
-        part = slice(start, start + stride)
-        _fill_outputs(machine, rows.take(part), unswapped, values, found[part])
-    return found
-
-
-@kernel
-def _fill_outputs(machine: Machine, rows: Rows, swapped: Any, values: Floats, found: Floats) -> None:
-    for row in range(len(found)):
-        found[row] = _output(machine, rows, row, swapped, values)
-
-
-@inlined
-def _output(machine: Machine, rows: Rows, row: int, swapped: Any, values: Floats) -> float:
-    if machine.function.kind == LINEAR:
-        return dot(rows, row, machine.weights)
-    return weighted_sum(machine.function, rows, row, machine.supports, swapped, values)
+            stop_if_cancelled()
+        if self.function.kind == LINEAR:
+            terms, factors = Rows.of(self.weights[None], np.arange(self.rows.width)), np.ones(1)
+        else:
+            newest_first = np.flatnonzero(self.supports.members != ABSENT)[::-1]
+            terms, factors = self.rows.take(self.supports.members[newest_first]), self.supports.numbers[newest_first]
+        return expansions(self.function, terms, factors, queries) - float(self.state.highest + self.state.lowest) / 2
 
 
 @kernel
@@ -112,7 +100,7 @@ def _advance(solver: Solver) -> bool:
         work += row - state.next_row
         state.next_row = row + 1
         if row < count:
-            work += (solver.machine.supports.fill.end + solver.free.fill.end + 1) * (solver.rows.width + BLOCK)
+            work += (solver.supports.fill.end + solver.free.fill.end + 1) * (solver.rows.width + BLOCK)
             state.has_changed |= _examine(solver, row)
             if not state.over_all and state.lowest > state.highest - 2 * solver.tolerance:
                 state.next_row, state.has_changed = count, False
@@ -152,14 +140,25 @@ def _widen_extremes(solver: Solver, row: int) -> None:
 @inlined
 def _request_supports(solver: Solver, row: int) -> None:
     if solver.cache.size != NO_CACHE:
-        supports = solver.machine.supports
+        supports = solver.supports
         request_all(solver.cache, row, ABSENT, supports.members, supports.fill.end)
+
+
+@inlined
+def _output(solver: Solver, row: int) -> float:
+    function, rows, point = solver.function, solver.rows, solver.rows.points[row]
+    if function.kind == LINEAR:
+        return dot(rows, row, solver.weights)
+    if solver.dates[point] != solver.state.step or function.kind == RBF:  # Its values come and go with the cache.
+        output = weighted_sum(function, rows, row, solver.supports, solver.cache.swapped[0], solver.values[0])
+        solver.outputs[point], solver.dates[point] = output, solver.state.step
+    return float(solver.outputs[point])
 
 
 @inlined
 def _is_unremarkable(solver: Solver, row: int) -> bool:
     """Whether the row, if it isn't free, is certain neither to have an extreme error nor to take a step."""
-    state, function = solver.state, solver.machine.function
+    state, function = solver.state, solver.function
     if function.kind == LINEAR:
         return False
     output, slack = estimate(solver.screen, function, solver.rows, row, solver.cache.swapped[0], solver.values[0])
@@ -179,7 +178,7 @@ def _examine(solver: Solver, row: int) -> bool:
         _request_supports(solver, row)
         if is_unremarkable:
             return False
-        output = _output(solver.machine, solver.rows, row, solver.cache.swapped[0], solver.values[0])
+        output = _output(solver, row)
         solver.errors[row] = output - solver.signs[row]
         _widen_extremes(solver, row)
     error = _error(solver, row)
@@ -219,6 +218,7 @@ def _step(solver: Solver, first: int, second: int) -> bool:
     error1, error2 = error1 + (change1 * k11 + change2 * k12), error2 + (change1 * k12 + change2 * k22)
     for row, multiplier, change, error in ((first, new1, change1, error1), (second, new2, change2, error2)):
         _move(solver, row, multiplier, change, error)
+    solver.state.step += 1
     _find_extremes(solver)
     for row in (first, second):
         if solver.free.slots[row] == ABSENT:
@@ -238,7 +238,10 @@ def _snapped(multiplier: float, bound: float) -> float:
 @inlined
 def _pair_values(solver: Solver, first: int, second: int) -> tuple[float, float, float]:
     """The kernel of the first row with itself, of the two, and of the second with itself."""
-    rows, function, values = solver.rows, solver.machine.function, solver.values[0]
+    rows, function, values = solver.rows, solver.function, solver.values[0]
+    if len(rows.table):
+        one, other = rows.points[first], rows.points[second]
+        return rows.table[one, one], rows.table[one, other], rows.table[other, other]
     add_multiple(rows, first, 1.0, solver.dense)
     product = dot(rows, second, solver.dense)
     add_multiple(rows, first, -1.0, solver.dense)
@@ -264,7 +267,7 @@ def _better_end(
 
     def others(row: int, with_first: float, with_second: float) -> float:
         _request_supports(solver, row)
-        output = _output(solver.machine, solver.rows, row, solver.cache.swapped[0], solver.values[0])
+        output = _output(solver, row)
         return float(output - sign1 * old1 * with_first - sign2 * old2 * with_second)
 
     others1, others2 = others(first, k11, k12), others(second, k12, k22)
@@ -288,9 +291,7 @@ def _shift_free_errors(solver: Solver, first: int, second: int, change1: float, 
     for start in range(0, end, BLOCK):
         for side, row in enumerate((first, second)):
             stop = min(start + BLOCK, end)
-            evaluate(
-                solver.machine.function, solver.rows, row, free, start, stop, cache.swapped[side], solver.values[side]
-            )
+            evaluate(solver.function, solver.rows, row, free, start, stop, cache.swapped[side], solver.values[side])
     for slot in range(0, end, WIDTH):
         shift = change1 * load(solver.values[0], slot, WIDTH) + change2 * load(solver.values[1], slot, WIDTH)
         store(free.numbers, slot, load(free.numbers, slot, WIDTH) + shift)
@@ -298,13 +299,13 @@ def _shift_free_errors(solver: Solver, first: int, second: int, change1: float, 
 
 @inlined
 def _move(solver: Solver, row: int, multiplier: float, change: float, error: float) -> None:
-    machine, coefficient = solver.machine, solver.signs[row] * multiplier
+    coefficient = solver.signs[row] * multiplier
     solver.multipliers[row], solver.errors[row] = multiplier, error
     put(solver.free, solver.rows, row, 0 < multiplier < solver.bounds[row], error)
-    if machine.function.kind == LINEAR:
-        add_multiple(solver.rows, row, change, machine.weights)
+    if solver.function.kind == LINEAR:
+        add_multiple(solver.rows, row, change, solver.weights)
     else:
-        put(machine.supports, solver.rows, row, multiplier > 0, coefficient)
+        put(solver.supports, solver.rows, row, multiplier > 0, coefficient)
         if solver.state.over_all:  # The many small steps among the free rows are noted together, afterwards.
             note(solver.screen, row, coefficient)
 
