@@ -133,3 +133,14 @@ def test_the_schema_is_inferred_again_only_after_a_change():
     assert data.schema.attributes[2].labels == ("a", "b")
     data.frame.loc[0, "remark"] = "c"
     assert data.schema.attributes[2].labels == ("b", "c")
+
+
+def test_a_frame_remembers_its_dataset_and_weights_follow_their_rows():
+    from wekabridge.data.dataset import as_dataset
+
+    plots = pd.DataFrame({"soil": pd.Categorical(["sand", "clay", "sand"]), "depth": [3.0, 1, 2]})
+    frame = wb.Dataset(plots, "soil", weights=[1, 2, 3], relation="plots").to_frame()
+    back = as_dataset(frame.sort_values("depth").head(2))
+    assert (back.target, back.relation, back.weights.tolist()) == ("soil", "plots", [2, 3])
+    with pytest.raises(wb.DataError, match="can't be matched"):
+        as_dataset(frame.sort_values("depth", ignore_index=True))

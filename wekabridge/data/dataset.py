@@ -15,6 +15,7 @@ from wekabridge.data.classes import holds_quantities, some_labels
 from wekabridge.data.columns import Floats, has_time_zone, is_declared_by, milliseconds_of, require_columns
 from wekabridge.data.frames import ATTRIBUTE_WEIGHTS, as_frame, as_labels, is_sparse
 from wekabridge.data.liac import frame_of_liac
+from wekabridge.data.remembering import remembered, remembering
 from wekabridge.data.schema import Attribute, Schema, Table
 from wekabridge.errors import DataError, SettingError
 
@@ -194,6 +195,12 @@ class Dataset:
         """The same table with its class as the last column, where Weka looks for it."""
         return replace(self, frame=self.frame[[*self.frame.columns.drop(self.target), self.target]])
 
+    def to_frame(self) -> pd.DataFrame:
+        """The frame, with the class, the weights and the rest of the header in its `attrs`, for `write` to find."""
+        facts = {"target": self.target, "relation": self.relation, "declares_types": self.declares_types}
+        declared = {"attribute_weights": dict(self.attribute_weights), "date_formats": dict(self.date_formats)}
+        return remembering(self.frame, self.weights, facts | declared)
+
     def to_table(self, *, sparse: bool = False) -> Table:
         """The rows and their weights as Weka stores them. With `sparse`, sparse rows stay so."""
         self._check_weights()
@@ -251,9 +258,10 @@ def as_dataset(data: Any) -> Dataset:
             f"A {type(data).__name__} is not a table. Give a Dataset, a DataFrame, an array or a list of rows."
         )
     frame = data.to_frame() if isinstance(data, pd.Series) else data
+    facts = remembered(frame) if isinstance(frame, pd.DataFrame) else {}
     if isinstance(frame, pd.DataFrame) and (named := [n for n in frame.index.names if n not in (None, *frame)]):
         frame = frame.reset_index(named)
-    dataset = Dataset(frame)
+    dataset = Dataset(frame, **facts)
     if isinstance(frame, list | tuple) or getattr(frame, "dtype", None) == np.dtype(object):
         # NumPy makes an array of anything.
         for cell in dataset.frame.iloc[0] if len(dataset.frame) else ():
