@@ -8,7 +8,7 @@ import math
 import numpy as np
 
 from wekabridge.data import Floats
-from wekabridge.twins.compiling import inlined, kernel
+from wekabridge.twins.compiling import inlined, kernel, subroutine
 from wekabridge.twins.j48.splits import Candidates, Rules, rate, winner
 from wekabridge.twins.trees.columns import Columns
 from wekabridge.twins.trees.entries import Entries, count_ahead, list_bins, list_classes, list_rows
@@ -28,8 +28,8 @@ from wekabridge.twins.trees.nodes import (
     weigh,
 )
 
-#: What the walk does next at its node. Beyond `ENTER`, the step is how many features it has rated.
-LEAVE, ENTER = -1, 0
+#: What the walk does next at its node. From 0 on, the step is how many features it has rated there.
+ENTER, DIVIDE, LEAVE = -1, -2, -3
 #: A smaller tree is kept unless it is expected to make this many more errors.
 MARGIN = 0.1
 
@@ -48,51 +48,55 @@ def grow(columns: Columns, tree: Tree, entries: Entries, work: Candidates, rules
                 walk.at = node.parent
             else:
                 walk.at, walk.step = at + 1, ENTER
-            continue
-
-        per_class, per_branch = tree.counts[at], work.per_branch
-        if walk.step == ENTER:
+        elif walk.step == ENTER:
             node.is_plain = are_plain(tree, node)
-            if not node.children:
-                node.total = weigh(columns, tree, node, per_class)
+            if node.children:  # It is in a subtree that has been raised, and so gets more rows.
+                node.total = _weigh_known(columns, tree, node, tree.counts[at], work.per_branch)
+                walk.step = DIVIDE
+            else:
+                node.total = weigh(columns, tree, node, tree.counts[at])
                 node.is_empty = is_near(node.total, 0) and (node.is_empty or not node.is_done)
-        if node.is_done:  # It is in a subtree that has been raised, and gets more rows.
-            if node.children:
-                node.total = _weigh_known(columns, tree, node, per_class, per_branch)
-        elif not exceeds(2 * rules.least_weight, node.total) and not is_near(node.total, _majority(per_class)):
-            if walk.step == ENTER:
-                count_ahead(columns, tree, node, work.features, entries)
-            classes = work.classes[: list_classes(per_class, work.classes)]
-            for rated in range(walk.step, len(work.features)):
-                feature = work.features[rated]
-                if node.is_plain:
-                    count = list_bins(columns, tree, at, feature, entries)
-                else:
-                    count = list_rows(columns, tree, node, feature, entries)
-                work.splits[rated].branches = 0
-                if count:
-                    _copy(per_class, work.per_class[rated])
-                    rate(columns, entries, count, node, classes, rules, work, rated)
-                effort += count
-                if effort > EFFORT_PER_CALL:
-                    walk.step = rated + 1
-                    return False
-            best = winner(work.splits)
-            if best >= 0:
-                split = work.splits[best]
-                node.feature, node.test, node.threshold = work.features[best], split.test, split.threshold
-                node.total, per_branch = split.total, per_branch[split.first_branch :]
-                _copy(work.per_class[best], per_class)
-                add_children(tree, at, split.branches)
-        if node.children:
-            node.total = _hand_down(columns, tree, node, per_class, per_branch, node.total, work.table.reshape(-1))
+                is_pure = is_near(node.total, _majority(tree.counts[at]))
+                walk.step = LEAVE if node.is_done or is_pure or exceeds(2 * rules.least_weight, node.total) else 0
+        elif walk.step == DIVIDE:
+            node.total = _hand_down(columns, tree, node, tree.counts[at], node.total, work)
             for side in range(node.children):
                 child = nodes[node.first_child + side]
-                child.branch_weight, child.share = per_branch[side], per_branch[side] / node.total
+                child.branch_weight, child.share = work.per_branch[side], work.per_branch[side] / node.total
             walk.at, walk.step = node.first_child, ENTER
+        elif walk.step < len(work.features):
+            if walk.step == 0:
+                count_ahead(columns, tree, node, work.features, entries)
+            classes = work.classes[: list_classes(tree.counts[at], work.classes)]
+            while walk.step < len(work.features):
+                if node.is_plain:
+                    count = list_bins(columns, tree, at, work.features[walk.step], entries)
+                else:
+                    count = list_rows(columns, tree, node, work.features[walk.step], entries)
+                work.splits[walk.step].branches = 0
+                if count:
+                    _copy(tree.counts[at], work.per_class[walk.step])
+                    rate(columns, entries, count, node, classes, rules, work, walk.step)
+                walk.step, effort = walk.step + 1, effort + node.end - node.start
+                if effort > EFFORT_PER_CALL:
+                    break
         else:
-            walk.step = LEAVE
+            walk.step = DIVIDE if _take_best_split(tree, at, work) else LEAVE
     return bool(walk.at < 0)
+
+
+@inlined
+def _take_best_split(tree: Tree, at: int, work: Candidates) -> bool:
+    """If there is one. Its branches' weights move to the start of `per_branch`."""
+    node, best = tree.nodes[at], winner(work.splits)
+    if best < 0:
+        return False
+    split = work.splits[best]
+    node.feature, node.test, node.threshold, node.total = work.features[best], split.test, split.threshold, split.total
+    _copy(work.per_class[best], tree.counts[at])
+    _copy(work.per_branch[split.first_branch : split.first_branch + split.branches], work.per_branch)
+    add_children(tree, at, split.branches)
+    return True
 
 
 @inlined
@@ -126,12 +130,10 @@ def _weigh_known(columns: Columns, tree: Tree, node: Node, per_class: Floats, pe
     return total
 
 
-@inlined
-def _hand_down(
-    columns: Columns, tree: Tree, node: Node, per_class: Floats, per_branch: Floats, total: float, shares: Floats
-) -> float:
+@subroutine
+def _hand_down(columns: Columns, tree: Tree, node: Node, per_class: Floats, total: float, work: Candidates) -> float:
     """Add the rows without a value to the sums, give the children their rows, and return the new total."""
-    sides = range(node.children)
+    sides, per_branch, shares = range(node.children), work.per_branch, work.shares
     if not node.is_plain:
         for side in sides:
             shares[side] = 1 / node.children if is_near(total, 0) else per_branch[side] / total
@@ -215,7 +217,7 @@ def _estimate_if_raised(columns: Columns, tree: Tree, node: Node, top: int, work
             part.trial_estimate = part.estimate
         elif part.children:
             total = 0.0 if node.is_plain else _weigh_known(columns, tree, part, per_class, work.per_branch)
-            _hand_down(columns, tree, part, per_class, work.per_branch, total, work.table.reshape(-1))
+            _hand_down(columns, tree, part, per_class, total, work)
             at = part.first_child
             continue
         else:

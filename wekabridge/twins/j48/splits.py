@@ -51,6 +51,7 @@ class Candidates(NamedTuple):
     per_class: Floats  # By candidate and class.
     per_branch: Floats  # Each candidate's, from its `first_branch` on.
     table: Floats  # By branch and class, for the candidate at hand.
+    shares: Floats  # For each branch of the split at hand.
     classes: Indices  # Room for `list_classes`.
 
 
@@ -61,8 +62,15 @@ def room_for_candidates(columns: Columns, features: Ints, n_rows: int, n_classes
     splits = np.empty(len(features), CANDIDATE)
     splits["first_branch"] = widths.cumsum() - widths
     splits["is_averaged"] = ~has_many_labels | has_many_labels.all()
-    per_class, table = np.empty((len(features), n_classes)), np.empty((widths.max() + 2, n_classes))
-    return Candidates(features, splits, per_class, np.empty(widths.sum()), table, np.empty(n_classes + 1, np.uint32))
+    return Candidates(
+        features,
+        splits,
+        np.empty((len(features), n_classes)),
+        np.empty(widths.sum()),
+        np.empty((widths.max() + 1, n_classes)),
+        np.empty(widths.max()),
+        np.empty(n_classes, np.uint32),
+    )
 
 
 @inlined

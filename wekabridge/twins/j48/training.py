@@ -9,12 +9,12 @@ from wekabridge.data import Bools, Floats
 from wekabridge.twins.base import Declined, TwinSplit
 from wekabridge.twins.compiling import kernel
 from wekabridge.twins.j48 import J48Twin
-from wekabridge.twins.j48.growing import grow
+from wekabridge.twins.j48.growing import ENTER, grow
 from wekabridge.twins.j48.splits import Rules, room_for_candidates
-from wekabridge.twins.trees.columns import Columns, Indices, Records, binned, rows_with_gaps
+from wekabridge.twins.trees.columns import Columns, Indices, Records, first_bin_above
 from wekabridge.twins.trees.entries import room_for_entries
 from wekabridge.twins.trees.entropy import TOLERANCE, exceeds
-from wekabridge.twins.trees.nodes import AT_MOST, Tree, next_to_enter, with_enough_room
+from wekabridge.twins.trees.nodes import AT_MOST, Tree, next_to_enter
 from wekabridge.twins.trees.predicting import predict
 from wekabridge.twins.trees.training import TreeTrainer
 from wekabridge.workers import stop_if_cancelled
@@ -23,7 +23,7 @@ from wekabridge.workers import stop_if_cancelled
 class J48Trainer(TreeTrainer):
     def __init__(self, twin: J48Twin, split: TwinSplit) -> None:
         super().__init__(split)
-        self.twin, self.columns = twin, split.table.derived(binned)
+        self.twin = twin
         confidence = np.float32(twin.confidence)
         self.rules = Rules(
             float(twin.least_weight),
@@ -36,25 +36,24 @@ class J48Trainer(TreeTrainer):
             NormalDist().inv_cdf(float(np.float32(1) - confidence)),
         )
         self.is_in_training = np.zeros(len(self.columns.bins), dtype=np.bool_)
-        _mark_bins(self.columns.bin_of, split.train.astype(np.uint32), self.is_in_training)
+        _mark_bins(self.columns.bin_of, np.sort(split.train.astype(np.uint32)), self.is_in_training)
 
     def answer(self, mask: Bools) -> tuple[Floats, Mapping[str, float]]:
-        table = self.split.table
+        n_rows, n_classes = len(self.split.train), self.split.table.n_classes
 
-        def grown(tree: Tree) -> Tree:
-            entries = room_for_entries(self.columns, len(self.rows))
-            work = room_for_candidates(self.columns, np.flatnonzero(mask), len(self.split.train), table.n_classes)
+        def grow_all(tree: Tree) -> None:
+            entries = room_for_entries(self.columns, n_rows)
+            work = room_for_candidates(self.columns, np.flatnonzero(mask), n_rows, n_classes)
+            tree.walk["step"] = ENTER
             while not grow(self.columns, tree, entries, work, self.rules):
                 stop_if_cancelled()
-            return tree
 
-        tree = with_enough_room(grown, self.rows, self.weights, rows_with_gaps(table, mask), table.n_classes)
-        used = tree.walk["size"][0]
-        nodes, counts = tree.nodes[:used], tree.counts[:used]
+        tree = self.grown(self.root(mask), grow_all)
+        nodes, counts = tree.nodes, tree.counts
         size, leaves = _finish(self.columns, nodes, self.is_in_training, self.twin.cuts_at_values)
         totals = nodes["total"][:, None]
         if self.twin.smooths:
-            answers = (counts + 1) / (totals + table.n_classes)
+            answers = (counts + 1) / (totals + n_classes)
         else:
             answers = counts / np.where(totals < TOLERANCE, np.inf, totals)
         measures = {"measureTreeSize": float(size), "measureNumLeaves": float(leaves), "measureNumRules": float(leaves)}
@@ -63,9 +62,9 @@ class J48Trainer(TreeTrainer):
 
 @kernel
 def _mark_bins(bin_of: Indices, rows: Indices, marks: Bools) -> None:
-    for row in rows:
-        for filled in bin_of[row]:
-            marks[filled] = True
+    for column in bin_of:
+        for row in rows:
+            marks[column[row]] = True
 
 
 @kernel
@@ -78,12 +77,9 @@ def _finish(columns: Columns, nodes: Records, is_in_training: Bools, cuts_at_val
         if at and node.is_empty and exceeds(node.branch_weight, 0):  # Weka answers from sums that we haven't kept.
             raise Declined
         if cuts_at_values and node.children and node.test == AT_MOST:
-            low, high = columns.first_bin[node.feature], columns.first_bin[node.feature + 1]
-            while high - low > 1:
-                middle = (low + high) // 2
-                low, high = (middle, high) if columns.bins[middle].value <= node.threshold else (low, middle)
-            while not is_in_training[low]:
-                low -= 1
-            node.threshold = columns.bins[low].value
+            nearest = first_bin_above(columns, node.feature, node.threshold, False) - 1
+            while not is_in_training[nearest]:
+                nearest -= 1
+            node.threshold = columns.bins[nearest].value
         at = next_to_enter(nodes, at)
     return size, leaves

@@ -10,33 +10,21 @@ from wekabridge.data import Bools, Floats
 from wekabridge.twins.base import TwinSplit
 from wekabridge.twins.java_random import JavaRandom, as_java_int
 from wekabridge.twins.random_tree import RandomTreeTwin
-from wekabridge.twins.trees.columns import binned, rows_with_gaps
-from wekabridge.twins.trees.growing import NO_DEPTH_LIMIT, Rules, grow
-from wekabridge.twins.trees.nodes import Tree, with_enough_room
-from wekabridge.twins.trees.predicting import predict
+from wekabridge.twins.trees.growing import NO_DEPTH_LIMIT, Rules, distributions, grow
 from wekabridge.twins.trees.training import TreeTrainer
 
 
 class RandomTreeTrainer(TreeTrainer):
     def __init__(self, twin: RandomTreeTwin, split: TwinSplit) -> None:
         super().__init__(split)
-        self.twin, self.columns = twin, split.table.derived(binned)
+        self.twin = twin
 
     def answer(self, mask: Bools) -> tuple[Floats, Mapping[str, float]]:
-        twin, table, random = self.twin, self.split.table, self._generator(mask)
+        twin, random = self.twin, self._generator(mask)
         depth = twin.max_depth or NO_DEPTH_LIMIT
         rules = Rules(True, twin.tries(int(mask.sum())), twin.least_weight, depth, twin.breaks_ties_randomly)
-
-        def grown(tree: Tree) -> Tree:
-            grow(self.columns, tree, mask, rules, random)
-            return tree
-
-        tree = with_enough_room(grown, self.rows, self.weights, rows_with_gaps(table, mask), table.n_classes)
-        used = tree.walk["size"][0]
-        nodes, counts = tree.nodes[:used], tree.counts[:used]
-        with np.errstate(all="ignore"):
-            answers = counts / nodes["total"][:, None]
-        return predict(nodes, answers, self.split.test, shares_go_down=False), {}
+        tree = self.grown(self.root(mask), lambda tree: grow(self.columns, tree, mask, rules, random))
+        return distributions(tree, self.split.test), {}
 
     def _generator(self, mask: Bools) -> JavaRandom:
         """Weka adds to the seed the hash of one training row's text."""

@@ -2,26 +2,24 @@
 
 import numpy as np
 
-from wekabridge.data import Floats
+from wekabridge.data import Floats, Ints
 from wekabridge.twins.compiling import inlined, kernel
-from wekabridge.twins.trees.columns import Columns
-from wekabridge.twins.trees.nodes import Tree, divide, next_to_enter, span, weigh
+from wekabridge.twins.trees.columns import Columns, Records
+from wekabridge.twins.trees.nodes import Tree, divide, next_to_enter, put_at_root, span, weigh
 
 
-def prune(columns: Columns, tree: Tree) -> int:
-    """Prune by the rows at the root, and add those to the counts. Return how many nodes are left."""
-    used = tree.walk["size"][0]
-    held_out = np.empty((used, tree.counts.shape[1]))
-    size = _prune(columns, tree, held_out, np.empty(used))
-    nodes, counts = tree.nodes[:used], tree.counts[:used]
-    counts += held_out
-    nodes["total"] = counts.cumsum(axis=1)[:, -1]
-    nodes["is_empty"] = nodes["total"] <= 0
-    return size
+def prune(columns: Columns, tree: Tree, rows: Ints, weights: Floats) -> None:
+    """Prune by these rows, and then add them to the counts."""
+    held_out = np.zeros_like(tree.counts)
+    put_at_root(tree, rows, weights)
+    _prune(columns, tree, held_out, np.empty(len(held_out)))
+    tree.counts[:] += held_out
+    tree.nodes["total"] = tree.counts.cumsum(axis=1)[:, -1]
+    tree.nodes["is_empty"] = tree.nodes["total"] <= 0
 
 
 @kernel
-def _prune(columns: Columns, tree: Tree, held_out: Floats, shares: Floats) -> int:
+def _prune(columns: Columns, tree: Tree, held_out: Floats, shares: Floats) -> None:
     nodes, at = tree.nodes, 0
     while at >= 0:
         node = nodes[at]
@@ -46,6 +44,9 @@ def _prune(columns: Columns, tree: Tree, held_out: Floats, shares: Floats) -> in
         else:
             node.children = 0
 
+
+@kernel
+def count_nodes(nodes: Records) -> int:
     size = at = 0
     while at >= 0:
         size, at = size + 1, next_to_enter(nodes, at)

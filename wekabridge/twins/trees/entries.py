@@ -7,7 +7,7 @@ import numpy as np
 from wekabridge.data import Floats, Ints
 from wekabridge.twins.compiling import inlined
 from wekabridge.twins.lanes import first_lane
-from wekabridge.twins.quicksort import HALF, LOW_HALF, PENDING, quicksort
+from wekabridge.twins.quicksort import HALF, LOW_HALF, quicksort, room_for_sorting
 from wekabridge.twins.trees.columns import Columns, Indices
 from wekabridge.twins.trees.nodes import Node, Tree, span
 
@@ -26,7 +26,7 @@ class Entries(NamedTuple):
     counted: Indices
     constant_in: Ints  # For each feature, the last node in which it had one value, or -1.
     keys: Ints
-    pending: Ints
+    sorting_room: Ints
 
 
 def room_for_entries(columns: Columns, n_rows: int) -> Entries:
@@ -40,7 +40,7 @@ def room_for_entries(columns: Columns, n_rows: int) -> Entries:
         np.empty(n_features, np.uint32),
         np.full(n_features, -1),
         np.empty(n_rows, np.int64),
-        np.empty(PENDING, np.int64),
+        room_for_sorting(n_rows),
     )
 
 
@@ -60,15 +60,24 @@ def _has_few_bins(columns: Columns, node: Node, feature: int) -> bool:
 @inlined
 def count_ahead(columns: Columns, tree: Tree, node: Node, features: Ints, entries: Entries) -> None:
     """This comes before `list_bins` of each of the features. Counting a row at a time keeps the sums independent."""
-    histogram, counted, count = entries.histogram, entries.counted, 0
+    bin_of, histogram, counted, count = columns.bin_of, entries.histogram, entries.counted, 0
     for feature in features:
         if _has_few_bins(columns, node, feature) and not _is_constant(tree, entries, feature):
             counted[count] = feature
             count += 1
-    for at in span(node.start, node.end if count else node.start):
-        bin_of, weight = columns.bin_of[tree.rows[at]], tree.weights[at]
-        for each in span(0, count):
-            histogram[bin_of[counted[each]]] += weight
+    done = 0
+    while count - done >= 3:
+        a, b, c = bin_of[counted[done]], bin_of[counted[done + 1]], bin_of[counted[done + 2]]
+        for at in span(node.start, node.end):
+            row, weight = tree.rows[at], tree.weights[at]
+            histogram[a[row]] += weight
+            histogram[b[row]] += weight
+            histogram[c[row]] += weight
+        done += 3
+    for at in span(node.start, node.end if done < count else node.start):
+        row, weight = tree.rows[at], tree.weights[at]
+        for each in span(done, count):
+            histogram[bin_of[counted[each], row]] += weight
 
 
 @inlined
@@ -77,7 +86,7 @@ def list_bins(columns: Columns, tree: Tree, at: int, feature: int, entries: Entr
     node, histogram, count = tree.nodes[at], entries.histogram, np.uint64(0)
     if _is_constant(tree, entries, feature):
         return 0
-    first = columns.first_bin[feature]
+    first, bin_of = columns.first_bin[feature], columns.bin_of[feature]
     if _has_few_bins(columns, node, feature):
         for filled in span(first, columns.first_bin[feature + 1]):
             entries.bins[count], entries.weights[count] = filled, histogram[filled]
@@ -86,7 +95,7 @@ def list_bins(columns: Columns, tree: Tree, at: int, feature: int, entries: Entr
     else:
         marks, marked_words = entries.marks, entries.marked_words
         for position in span(node.start, node.end):
-            filled = columns.bin_of[tree.rows[position], np.uint64(feature)]
+            filled = bin_of[tree.rows[position]]
             histogram[filled] += tree.weights[position]
             mark = filled - first
             marks[np.uint64(mark >> 6)] |= 1 << (mark & 63)
@@ -111,16 +120,17 @@ def list_bins(columns: Columns, tree: Tree, at: int, feature: int, entries: Entr
 def list_rows(columns: Columns, tree: Tree, node: Node, feature: int, entries: Entries) -> int:
     """List each row. For a numeric feature, sort the node's rows first; they then stay in that order, as in Weka."""
     rows, weights = tree.rows[node.start : node.end], tree.weights[node.start : node.end]
+    bin_of = columns.bin_of[feature]
     if not columns.label_counts[feature]:
         for at in span(0, len(rows)):
             tree.spare_rows[at], tree.spare_weights[at] = rows[at], weights[at]
-            entries.keys[at] = np.int64(columns.bins[columns.bin_of[rows[at], feature]].rank) << HALF | np.int64(at)
-        quicksort(entries.keys, len(rows), entries.pending)
+            entries.keys[at] = np.int64(columns.bins[bin_of[rows[at]]].rank) << HALF | np.int64(at)
+        quicksort(entries.keys, len(rows), entries.sorting_room)
         for at in span(0, len(rows)):
             origin = entries.keys[at] & LOW_HALF
             rows[at], weights[at] = tree.spare_rows[origin], tree.spare_weights[origin]
     for at in span(0, len(rows)):
-        entries.bins[at], entries.weights[at] = columns.bin_of[rows[at], feature], weights[at]
+        entries.bins[at], entries.weights[at] = bin_of[rows[at]], weights[at]
     return len(rows)
 
 

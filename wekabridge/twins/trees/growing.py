@@ -37,6 +37,7 @@ from wekabridge.twins.trees.nodes import (
     next_to_enter,
     weigh,
 )
+from wekabridge.twins.trees.predicting import predict
 from wekabridge.workers import stop_if_cancelled
 
 NO_DEPTH_LIMIT = 2**31
@@ -74,13 +75,19 @@ def grow(columns: Columns, tree: Tree, mask: Bools, rules: Rules, random: JavaRa
         np.flatnonzero(mask),
         random.state.copy(),
         np.empty(n_classes),
-        np.empty(n_classes + 1, np.uint32),
+        np.empty(n_classes, np.uint32),
         np.zeros((2, n_classes)),
         np.empty((2, width, n_classes)),
         np.empty((2, width)),
     )
     while not _grow(columns, tree, entries, choice, rules):
         stop_if_cancelled()
+
+
+def distributions(tree: Tree, test: Floats) -> Floats:
+    with np.errstate(invalid="ignore", divide="ignore"):
+        answers = tree.counts / tree.nodes["total"][:, None]
+    return predict(tree.nodes, answers, test, shares_go_down=False)
 
 
 @kernel

@@ -3,17 +3,15 @@
 Kernels walk it by the links to parents, so they need no stack, and can stop at any node for Python to see a Ctrl-C.
 """
 
-from collections.abc import Callable
-from typing import Any, NamedTuple, TypeAlias, TypeVar
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
 from wekabridge.data import Bools, Floats, Ints
 from wekabridge.twins.compiling import inlined
-from wekabridge.twins.trees.columns import Columns, Indices, Records
+from wekabridge.twins.trees.columns import Columns, Indices, Records, first_bin_above
 
 Node: TypeAlias = Any
-Result = TypeVar("Result")
 
 #: How a node tests its feature: a branch for each label, or two branches by its `threshold`.
 EACH_LABEL, ONE_LABEL, AT_MOST, BELOW = range(4)
@@ -57,34 +55,14 @@ class Tree(NamedTuple):
     spare_rows: Indices
     spare_weights: Floats
 
+    def trimmed(self) -> "Tree":
+        """Without the room for more nodes."""
+        size = self.walk[0]["size"]
+        return self._replace(nodes=self.nodes[:size], counts=self.counts[:size])
+
 
 class OutOfRoom(Exception):
     """The tree has outgrown its arrays."""
-
-
-def with_enough_room(
-    grow: Callable[[Tree], Result], rows: Ints, weights: Floats, has_gaps: Bools, n_classes: int
-) -> Result:
-    """Give `grow` a root with these rows. Kernels can't allocate, so a tree that proves too large starts again."""
-    room = 2 * len(rows) + 1000
-    while True:
-        tree = Tree(
-            np.empty(room, NODE),
-            np.empty((room, n_classes)),
-            np.array([(0, 1, 0)], WALK),
-            np.empty(8 * room, np.uint32),
-            np.empty(8 * room),
-            has_gaps,
-            np.empty(len(rows) + 1, np.uint32),
-            np.empty(len(rows) + 1),
-        )
-        tree.nodes[0] = 0
-        tree.nodes["parent"][0] = -1
-        put_at_root(tree, rows, weights)
-        try:
-            return grow(tree)
-        except OutOfRoom:
-            room *= 4
 
 
 def put_at_root(tree: Tree, rows: Ints, weights: Floats) -> None:
@@ -112,7 +90,7 @@ def branch(node: Node, value: float) -> int:
 
 @inlined
 def value_at(columns: Columns, row: int, node: Node) -> float:
-    return float(columns.bins[columns.bin_of[row, np.uint32(node.feature)]].value)
+    return float(columns.bins[columns.bin_of[np.uint32(node.feature), row]].value)
 
 
 @inlined
@@ -177,39 +155,46 @@ def divide(columns: Columns, tree: Tree, node: Node, shares: Floats, least_share
     """
     rows, weights, spare_rows, spare_weights = tree.rows, tree.weights, tree.spare_rows, tree.spare_weights
     children = tree.nodes[node.first_child : node.first_child + node.children]
-    if node.is_plain and len(children) == 2:
+    if node.is_plain and node.test >= AT_MOST:
         # Writing each row to both sides saves a jump that the processor can't foresee.
-        kept, moved = np.uint64(node.start), np.uint64(0)
+        kept, moved, bin_of = np.uint64(node.start), np.uint64(0), columns.bin_of[node.feature]
+        cut = first_bin_above(columns, node.feature, node.threshold, node.test == BELOW)
         for at in span(node.start, node.end):
             row, weight = rows[at], weights[at]
             rows[kept], weights[kept], spare_rows[moved], spare_weights[moved] = row, weight, row, weight
-            side = branch(node, value_at(columns, row, node))
-            kept, moved = kept + np.uint64(1 - side), moved + np.uint64(side)
+            kept, moved = kept + np.uint64(bin_of[row] < cut), moved + np.uint64(bin_of[row] >= cut)
         for at in span(0, moved):
             rows[kept + at], weights[kept + at] = spare_rows[at], spare_weights[at]
         children[0].start, children[0].end, children[1].start, children[1].end = node.start, kept, kept, node.end
         return
 
-    count, unknown = node.end - node.start, 0
+    count, unknown, bin_of = node.end - node.start, 0, columns.bin_of[node.feature]
     for child in children:
         child.end = 0
-    for at in range(count):
-        spare_rows[at], spare_weights[at] = rows[node.start + at], weights[node.start + at]
-        side = branch(node, value_at(columns, spare_rows[at], node))
+    for at in span(0, count):
+        spare_rows[at], spare_weights[at] = rows[np.uint64(node.start) + at], weights[np.uint64(node.start) + at]
+        side = branch(node, columns.bins[bin_of[spare_rows[at]]].value)
         if side < 0:
             unknown += 1
         else:
-            children[side].end += 1
+            children[np.uint64(side)].end += 1
     for side in range(len(children) - 1, -1, -1):
         child = children[side]
         child.start, child.end, base = base, base, base + child.end + unknown * (shares[side] > least_share)
     if base > len(rows):
         raise OutOfRoom
-    for at in range(count):
-        chosen = branch(node, value_at(columns, spare_rows[at], node))
-        for side in range(max(chosen, 0), chosen + 1 if chosen >= 0 else len(children)):
-            if chosen >= 0 or shares[side] > least_share:
-                child = children[side]
-                rows[child.end] = spare_rows[at]
-                weights[child.end] = spare_weights[at] if chosen >= 0 else spare_weights[at] * shares[side]
-                child.end += 1
+    for at in span(0, count):
+        row, weight = spare_rows[at], spare_weights[at]
+        side = branch(node, columns.bins[bin_of[row]].value)
+        if side >= 0:
+            _append(tree, children[np.uint64(side)], row, weight)
+        else:
+            for side in range(len(children)):
+                if shares[side] > least_share:
+                    _append(tree, children[side], row, weight * shares[side])
+
+
+@inlined
+def _append(tree: Tree, node: Node, row: int, weight: float) -> None:
+    end = np.uint64(node.end)
+    tree.rows[end], tree.weights[end], node.end = row, weight, end + np.uint64(1)
