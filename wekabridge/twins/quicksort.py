@@ -67,7 +67,7 @@ def _partition(keys: Ints, low: int, high: int, ups: Ints, downs: Ints) -> int:
 
 
 @kernel
-def quicksort(keys: Ints, count: int, room: Ints) -> None:
+def sort_keys(keys: Ints, count: int, room: Ints) -> None:
     """Sort the first `count` keys."""
     ups, downs = room[_PENDING:], room[_PENDING + count + 1 :]
     least, most = LOW_HALF, 0  # Bounds on the ranks of the range at hand.
@@ -107,3 +107,11 @@ def quicksort(keys: Ints, count: int, room: Ints) -> None:
             return
         waiting -= 4
         low, high, least, most = room[waiting], room[waiting + 1], room[waiting + 2], room[waiting + 3]
+
+
+PENDING = 0
+
+
+@kernel
+def quicksort(keys: Ints, count: int, pending: Ints) -> None:
+    sort_keys(keys, count, np.empty(_PENDING + 2 * count + 2, np.int64))

@@ -9,7 +9,7 @@ from wekabridge.data import Bools, Floats, Ints
 from wekabridge.twins.base import Declined, TwinSplit
 from wekabridge.twins.compiling import kernel
 from wekabridge.twins.java_random import JavaRandom
-from wekabridge.twins.quicksort import HALF, LOW_HALF, quicksort, room_for_sorting
+from wekabridge.twins.quicksort import HALF, LOW_HALF, room_for_sorting, sort_keys
 from wekabridge.twins.rep_tree import REPTreeTwin
 from wekabridge.twins.rep_tree.pruning import count_nodes, prune
 from wekabridge.twins.trees.columns import Columns, Indices, Records, columns_of
@@ -62,7 +62,7 @@ class REPTreeTrainer(TreeTrainer):
             if table.label_counts[feature]:
                 keys.sort()
             else:
-                quicksort(keys, len(keys), room)
+                sort_keys(keys, len(keys), room)
             order = keys & LOW_HALF
             bin_of[order] = first + positions
             return self.columns.bins.take(shared[order])

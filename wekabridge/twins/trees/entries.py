@@ -7,7 +7,7 @@ import numpy as np
 from wekabridge.data import Floats, Ints
 from wekabridge.twins.compiling import inlined
 from wekabridge.twins.lanes import first_lane
-from wekabridge.twins.quicksort import HALF, LOW_HALF, quicksort, room_for_sorting
+from wekabridge.twins.quicksort import HALF, LOW_HALF, room_for_sorting, sort_keys
 from wekabridge.twins.trees.columns import Columns, Indices
 from wekabridge.twins.trees.nodes import Node, Tree, span
 
@@ -125,7 +125,7 @@ def list_rows(columns: Columns, tree: Tree, node: Node, feature: int, entries: E
         for at in span(0, len(rows)):
             tree.spare_rows[at], tree.spare_weights[at] = rows[at], weights[at]
             entries.keys[at] = np.int64(columns.bins[bin_of[rows[at]]].rank) << HALF | np.int64(at)
-        quicksort(entries.keys, len(rows), entries.sorting_room)
+        sort_keys(entries.keys, len(rows), entries.sorting_room)
         for at in span(0, len(rows)):
             origin = entries.keys[at] & LOW_HALF
             rows[at], weights[at] = tree.spare_rows[origin], tree.spare_weights[origin]
