@@ -30,18 +30,13 @@ class _Bar(Progress):
         for earlier in self._display.task_ids:
             self._display.remove_task(earlier)
         if self._display.disable:
-            print(f"{printable(title)}...", file=sys.stderr)
-        task = self._display.add_task(printable(title), total=None)
+            print(f"{title}...", file=sys.stderr)
+        task = self._display.add_task(title, total=None)
         return lambda done, planned: self._display.update(task, completed=done, total=planned)
 
     def note(self, notes: Iterable[object]) -> None:
         for note in notes:
-            print(f"Note: {printable(str(note))}", file=sys.stderr)
-
-
-def printable(text: str) -> str:
-    """The text, with escapes in place of characters that would drive a terminal."""
-    return "".join(each if each.isprintable() else each.encode("unicode_escape").decode() for each in text)
+            print(f"Note: {note}", file=sys.stderr)
 
 
 @contextlib.contextmanager

@@ -58,3 +58,21 @@ def test_without_axes_a_notebook_gets_a_figure_to_show(filter_run):
     figure = wb.report.plot_roc(filter_run).figure
     assert figure is pyplot.gcf()
     pyplot.close(figure)
+
+
+def test_a_fitted_selector_is_drawn_as_its_run_is(run, ax):
+    for plot in (wb.report.plot_convergence, wb.report.plot_sizes):
+        one, other = (plot(source, Figure().add_subplot()).lines[0].get_xydata() for source in (run, run.selector))
+        assert one.tolist() == other.tolist()
+    assert wb.report.plot_rankings(run.selector, ax).get_yticklabels()
+    with pytest.raises(wb.RunError, match="nothing to plot"):
+        wb.report.plot_sizes(wb.GOAKNN())
+
+
+def test_a_result_is_drawn(samples, ax):
+    result = wb.cross_validate("NaiveBayes", wb.read(samples / "breast-cancer.arff"), folds=2)
+    drawn = {text.get_text() for text in result.plot_confusion(ax).texts}
+    assert drawn == set(map(str, result.confusion.to_numpy().flat))
+    legend = result.plot_roc(Figure().add_subplot()).get_legend()
+    assert f"{result.auc('malignant'):.4f}: malignant" in legend.get_texts()[0].get_text()
+    assert result.plot_precision_recall(Figure().add_subplot()).lines[0].get_xdata()[-1] == 1

@@ -184,3 +184,14 @@ def test_the_command_loads_the_users_own_and_the_folder_never_does(cli, flows, t
 def test_bad_arguments_get_our_error(flows, arguments, message):
     with pytest.raises((wb.SettingError, wb.DataError), match=message):
         wb.select(flows, **arguments)
+
+
+def test_the_default_shows_its_front_with_test_scores_that_never_change_the_choice(flows, tmp_path):
+    train, test = wb.Dataset(flows.frame.iloc[:, 12:]), synthetic_flows(60, seed=2).frame
+    run = wb.select(train, test=test, out=tmp_path, max_evaluations=20)
+    own = wb.report.tables(run)["front"].set_index("size").loc[len(run.selected)]
+    assert (run.result["settings"]["method"], own["accuracy"]) == ("compact", run.record.test.accuracy)
+    assert wb.verify(run)
+    other = wb.select(train, test=test.assign(label=test["label"].to_numpy()[::-1]), max_evaluations=20)
+    assert other.selected == run.selected
+    assert [point.score for point in other.record.front] == [point.score for point in run.record.front]

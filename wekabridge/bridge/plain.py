@@ -20,7 +20,7 @@ def plain_output(scheme: str, folder: Path, options: Sequence[str]) -> str:
     """The figures that Weka's command line prints for the test rows, given files in `folder`."""
     class_path = os.pathsep.join(map(str, _jars(scheme)))
     java = [
-        jvm.java_executable(),
+        str(jvm.java_executable()),
         *jvm.java_options(),
         "-Djava.awt.headless=true",
         "-Dstdout.encoding=UTF-8",

@@ -36,7 +36,7 @@ def typed(**options: Any) -> dict[str, Any]:
     return {name: str(it) if isinstance(it, StrEnum) else it for name, it in options.items() if it is not None}
 
 
-def row_limits(**options: int | None) -> dict[str, int | None]:
+def row_limits(**options: int | None) -> dict[str, Any]:
     """Limits on rows as the library takes them, where all rows is None."""
     return {name: limit or None for name, limit in typed(**options).items()}
 

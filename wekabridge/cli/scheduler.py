@@ -18,11 +18,12 @@ def connected(address: str | None) -> Iterator[Any]:
         raise SettingError("--scheduler needs Dask. Install wekabridge's `dask` extra.")
     import distributed
 
-    try:
-        client = distributed.Client(address, timeout=10, set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise SettingError(f"No Dask scheduler answers at {address}: {error}") from error
-    with client:
-        if not client.nthreads():
+    with contextlib.ExitStack() as stack:
+        try:
+            client = stack.enter_context(distributed.Client(address, timeout=10, set_as_default=False))
+            workers = client.nthreads()
+        except (OSError, ValueError) as error:
+            raise SettingError(f"No Dask scheduler answers at {address}: {error}") from error
+        if not workers:
             raise SettingError(f"The scheduler has no workers. Start some with `dask worker {address}`.")
         yield client

@@ -6,6 +6,7 @@ from .plots import plot_confusion as plot_confusion
 from .plots import plot_convergence as plot_convergence
 from .plots import plot_frequency as plot_frequency
 from .plots import plot_front as plot_front
+from .plots import plot_precision_recall as plot_precision_recall
 from .plots import plot_rankings as plot_rankings
 from .plots import plot_roc as plot_roc
 from .plots import plot_sizes as plot_sizes

@@ -20,6 +20,7 @@ from wekabridge.report.sources import RunOrPath, record_of
 from wekabridge.report.text import figure_text, heading
 from wekabridge.runs.record import Curve, Scores
 
+DASHES = ("-", "--", "-.")
 MOST_FEATURES = 20
 MOST_LABELLED_CLASSES = 30
 
@@ -124,13 +125,27 @@ def plot_roc(run: Any, ax: Axes | None = None) -> Axes:
     return _draw_curves([(each.name or curve.label, curve) for each in both for curve in each.roc], ax)
 
 
+def plot_precision_recall(result: Any, ax: Axes | None = None) -> Axes:
+    """An evaluation's precision against its recall, for the classes that `plot_roc` shows."""
+    if not hasattr(result, "precision_recall"):
+        raise RunError("There is nothing to plot: a run keeps no such curves. Give the result of an evaluation.")
+    if not (found := sources.evaluations(result)[0]).roc:
+        raise RunError("There is nothing to plot: a curve needs test rows of two classes.")
+    ax = canvas(ax, xlabel="Recall", ylabel="Precision")
+    for name, colour, dashes in zip((curve.label for curve in found.roc), cycle(COLOURS), cycle(DASHES)):
+        points, area = result.precision_recall(name), figure_text("decimal", found.per_class[name]["area_under_prc"])
+        ax.step(points["recall"], points["precision"], dashes, color=colour, label=f"Area {area}: {label(name)}")
+    ax.legend(loc="lower left", fontsize="small", edgecolor="none")
+    return ax
+
+
 def plot_front(run: RunOrPath, ax: Axes | None = None) -> Axes:
-    """The front's subsets by size: the search's own score, and the scores that they then got on the test rows."""
+    """The front's subsets by size: the selector's own score, and the scores that they then got on the test rows."""
     record = record_of(run)
     if not record.front:
         raise RunError(f"There is nothing to plot: {record.settings.method} gives no front.")
     ax, sizes = canvas(ax, xlabel="Features in the subset", ylabel="Score"), [point.size for point in record.front]
-    ax.plot(sizes, [point.score for point in record.front], "o:", color=GREY, markersize=3, label="the search's own")
+    ax.plot(sizes, [point.score for point in record.front], "o:", color=GREY, markersize=3, label="the selector's own")
     for metric, colour, marker in zip(Scores.model_fields, COLOURS[::2], MARKERS, strict=False):
         scores = [point.held_out.by_metric[metric] for point in record.front]
         ax.plot(sizes, scores, color=colour, marker=marker, markersize=4, linewidth=1, label=f"test {heading(metric)}")
@@ -172,7 +187,7 @@ def _name_rows(ax: Axes, names: Sequence[str], selected: Sequence[str]) -> None:
 def _draw_curves(curves: Sequence[tuple[str, Curve]], ax: Axes | None) -> Axes:
     ax = canvas(ax, xlabel="False positive rate", ylabel="True positive rate")
     ax.plot([0, 1], [0, 1], color=GREY, linestyle=":", linewidth=0.8)
-    for (name, curve), colour, dashes in zip(curves, cycle(COLOURS), cycle(["-", "--", "-."])):
+    for (name, curve), colour, dashes in zip(curves, cycle(COLOURS), cycle(DASHES)):
         # The area comes first, since a legend drops a label that starts with an underscore.
         text = f"AUC {figure_text('decimal', curve.auc)}: {label(name)}"
         ax.plot(curve.false_positive_rate, curve.true_positive_rate, dashes, color=colour, label=text)

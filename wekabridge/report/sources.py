@@ -12,17 +12,19 @@ from wekabridge.runs.record import Evaluation, Search
 from wekabridge.runs.run import Recorded
 from wekabridge.selection.aggregation import borda_table
 
-RunOrPath: TypeAlias = Recorded[Any] | str | os.PathLike[str]
+RunOrPath: TypeAlias = Recorded[Any] | Record | str | os.PathLike[str]
 
 
 def opened(run: RunOrPath) -> Recorded[Any]:
+    if isinstance(run, Record):
+        return Recorded(run)
     if not _is_run(run):
         raise SettingError(f"This needs a run or its folder, and was given a {type(run).__name__}.")
     return run if isinstance(run, Recorded) else open_run(run)
 
 
-def record_of(run: RunOrPath | Record) -> Record:
-    record: Record = run if isinstance(run, Record) else opened(run).record
+def record_of(run: RunOrPath) -> Record:
+    record: Record = opened(run).record
     return record
 
 

@@ -11,6 +11,7 @@ import pandas as pd
 from sklearn.base import clone, is_classifier
 from sklearn.compose import ColumnTransformer
 from sklearn.pipeline import Pipeline
+from sklearn.preprocessing import FunctionTransformer
 from sklearn.utils import get_tags
 from sklearn.utils.validation import has_fit_parameter
 
@@ -18,14 +19,14 @@ from wekabridge.data import Dataset, Ints
 from wekabridge.errors import DataError, RunError, SettingError, WekaBridgeError
 from wekabridge.evaluation.splits import cut
 from wekabridge.learners import IBk, WekaClassifier, plain_scheme
-from wekabridge.preprocessing import Imputer, NominalCoder
+from wekabridge.preprocessing import ColumnStep, Imputer, NominalCoder
 from wekabridge.runs.splits import Design
 from wekabridge.runs.workspace import Workspace
 from wekabridge.selection import component
 from wekabridge.selection.methods import Method
 from wekabridge.selection.methods.presets import Budget
 
-DEFAULT_METHOD = "goa-knn"
+DEFAULT_METHOD = "compact"
 FOLDS = 5  # scikit-learn's default.
 
 
@@ -49,7 +50,7 @@ class Selection:
 class Approach:
     """An unfitted selector, and the learner that its subset is for.
 
-    Our methods hold their own learner, so for them `learner` is None. A `selector` of None keeps all features.
+    Our methods hold their own learner, so for them `learner` is None.
     """
 
     name: str
@@ -86,18 +87,18 @@ class Approach:
             raise SettingError(
                 f"{name} has no setting {unknown[0]}, so --{unknown[0].replace('_', '-')} doesn't apply."
             )
-        selector = clone(selector)
-        if nested := [key for key in settings if key.startswith("search__")]:
-            selector.set_params(search=settings.pop("search", selector.search))
-            if selector.search is None:
-                raise SettingError(f"{nested[0]} needs a search to apply to. Give search= too.")
-        return cls(name, selector.set_params(**settings), learner, tuple(keep))
+        return cls(name, clone(selector).set_params(**settings), learner, tuple(keep))
 
     @property
     def kept(self) -> list[str]:
         """The features that are always selected."""
         own = getattr(self.selector, "keep", ())
         return [*self.keep, *([own] if isinstance(own, str) else own)]
+
+    @property
+    def takes_any_learner(self) -> bool:
+        """Whether the selector is a general wrapper that was given no learner."""
+        return getattr(self.selector, "wraps_any_learner", False) and self.selector.learner is None
 
     def seeded(self, seed: int, *, everywhere: bool = False) -> Self:
         """A copy with this seed for each `random_state` that was left at None or 0, or else `everywhere`."""
@@ -121,10 +122,15 @@ class Approach:
             steps, train = coded_for(selector.learner, train)
             design = replace(design, data=train, test=design.test and prepared(design.test, steps))
             _fit_method(selector, design, workspace, archive, advance)
+            own = selector.preprocessing_
+            # A step of the user's may need every column, and may give an array; the method knows how to apply it.
+            steps += (
+                own if all(isinstance(step, ColumnStep) for step in own) else [FunctionTransformer(selector.preprocess)]
+            )
+            names = list(map(str, selector.selected_))
             found = Selection(
-                selector, selector.selected_, selector.learner_, [*steps, *selector.preprocessing_],
-                selector.training_rows_, selector.budget_, selector.notes_,
-            )  # fmt: skip
+                selector, names, selector.learner_, steps, selector.training_rows_, selector.budget_, selector.notes_
+            )
         else:
             learner = as_learner(self.learner)
             names = _fit_other(selector, design, seed)
@@ -159,13 +165,13 @@ def prepared(data: Dataset, steps: Sequence[Any]) -> Dataset:
     if not steps:
         return data
     features = transformed(data.X, steps)
-    features.insert(data.frame.columns.get_loc(data.target), data.target, data.y.array)  # type: ignore[arg-type]
-    return replace(data, frame=features)
+    frame = pd.concat([features, data.y], axis="columns")
+    return replace(data, frame=frame[[name for name in data.frame.columns if name in frame]])
 
 
 def transformed(features: pd.DataFrame, steps: Sequence[Any]) -> pd.DataFrame:
     for step in steps:
-        features = pd.DataFrame(step.transform(features), features.index, features.columns)
+        features = step.transform(features)
     return features
 
 
@@ -202,7 +208,7 @@ def _fit_method(
 ) -> None:
     method.set_params(engine=workspace.engine, n_jobs=workspace.n_jobs)
     if getattr(method, "cv", False) is None or (hasattr(method, "cv") and design.cv is not None):
-        method.set_params(cv=design.search_cv(method.folds))  # type: ignore[attr-defined]
+        method.set_params(cv=design.search_cv(method.folds))
     folder, test = workspace.folder, design.test
     arguments: Mapping[str, Any] = {
         "groups": design.groups, "validation": test and (test.X, test.y), "client": workspace.client,

@@ -61,12 +61,9 @@ def described(value: Any) -> Any:
 
 def rankings_of(selector: Any) -> dict[str, dict[str, Any]]:
     """A fitted selector's rankings, best first: one of our methods', or the `scores_` of any other."""
-    rankings, scores = getattr(selector, "rankings_", {}), getattr(selector, "scores_", None)
-    if (
-        not rankings
-        and np.ndim(scores) == 1
-        and len(names := getattr(selector, "feature_names_in_", ())) == len(scores)
-    ):
+    rankings, names = getattr(selector, "rankings_", {}), getattr(selector, "feature_names_in_", ())
+    scores: Any = getattr(selector, "scores_", None)
+    if not rankings and np.shape(scores) == (len(names),):
         series = scores if isinstance(scores, pd.Series) else pd.Series(scores, names)
         rankings = {type(selector).__name__: series.sort_values(ascending=False, kind="stable")}
     return {name: ranking.to_dict() for name, ranking in rankings.items()}

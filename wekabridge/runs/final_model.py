@@ -49,7 +49,7 @@ def final_model(
     if workspace.folder is not None:
         handover.write_test_rows(workspace.folder, groups, rows.repeats())
         notes += handover.write_model(workspace.folder, selection, subset, result)
-    parts = {
+    parts: dict[str, Any] = {
         "target": split.train.target,
         "features": {name: kind_of(column) for name, column in split.train.X.items()},
         "selected": selection.selected,
@@ -76,7 +76,7 @@ def final_model(
 def tested_point(shared: tuple[Any, Split, str], point: dict[str, Any]) -> FrontPoint:
     learner, rows, engine = shared
     result = Trial.of(learner, rows.with_features(point["features"])).run(engine)
-    return FrontPoint(**point | {"held_out": result_scores(result)})
+    return FrontPoint.model_validate(point | {"held_out": result_scores(result)})
 
 
 def _test(workspace: Workspace, task: tuple[str, str, Trial]) -> tuple[Result, Evaluation]:

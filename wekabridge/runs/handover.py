@@ -38,8 +38,8 @@ def write_model(folder: Folder, selection: Selection, trial: Trial, result: Resu
     try:
         folder.write_text(layout.PREPROCESSING, to_json(selection.steps))
         folder.seal(layout.PREPROCESSING)
-    except SettingError as error:
-        notes.append(f"The folder can't predict raw rows. {error}")
+    except SettingError:
+        notes.append("The method has a step that can't be stored as JSON, so the folder can't predict raw rows.")
     if max(trial.train.frame.size, trial.test.frame.size) > MATLAB_CELLS:
         return [*notes, f"There are no .mat files, since a table has more than {MATLAB_CELLS:,} cells."]
     write(trial.train, folder.place("matlab/train.mat"))

@@ -17,7 +17,8 @@ from wekabridge.runs.workspace import Workspace
 from wekabridge.selection.aggregation import stability
 from wekabridge.workers import Workers
 
-Shared, Task = TypeVar("Shared"), TypeVar("Task")
+Shared = TypeVar("Shared")
+Task = TypeVar("Task")
 Answer = TypeVar("Answer", bound=Part)
 
 
@@ -60,8 +61,8 @@ def outcome_of(seed: int, selection: Selection, scores: Scores, confusion: Any) 
 def answers(
     function: Callable[[Shared, Task], Answer], shared: Shared, tasks: Mapping[str, Task], shape: type[Answer],
     workspace: Workspace, stage: str,
-) -> list[Answer]:  # fmt: skip
-    """Each task's answer, from threads or a cluster. They are saved by name, so a resumed run doesn't repeat them."""
+) -> dict[str, Answer]:  # fmt: skip
+    """Each task's answer, from threads or a cluster. Those without an `error` are saved, for a resumed run."""
     folder, advance = workspace.folder, workspace.progress.stage(stage)
     found = {name: saved for name in tasks if folder and (saved := folder.saved(name, shape))}
     waiting = {name: task for name, task in tasks.items() if name not in found}
@@ -69,10 +70,10 @@ def answers(
     workers = Workers(shared, workspace.n_jobs, workspace.client)
     for name, answer in zip(waiting, workers.map(function, waiting.values()), strict=True):
         found[name] = answer
-        if folder:
+        if folder and not getattr(answer, "error", None):
             folder.save(name, answer)
         advance(len(found), len(tasks))
-    return [found[name] for name in tasks]
+    return {name: found[name] for name in tasks}
 
 
 def spread_of(runs: list[Outcome], features: list[str]) -> Spread:

@@ -12,8 +12,8 @@ import pandas as pd
 from sklearn.base import clone
 from sklearn.pipeline import Pipeline
 
-from wekabridge.data import Dataset, Schema
-from wekabridge.data.sampling import stratified_sample
+from wekabridge.data import Dataset, Schema, label_text
+from wekabridge.data.sampling import USEFUL_ROWS, stratified_sample
 from wekabridge.errors import SettingError
 from wekabridge.evaluation import Result, cross_validate, evaluate
 from wekabridge.evaluation.metrics import positive_labels
@@ -84,7 +84,7 @@ class Trial:
 
 def evaluation_record(name: str, result: Result, features: list[str], curves: Sequence[str], **more: Any) -> Evaluation:
     """A result's figures, with the ROC curves of the classes in `curves`."""
-    figures = result_scores(result).by_metric | result.to_dict() | more
+    figures: dict[str, Any] = result_scores(result).by_metric | result.to_dict() | more
     return Evaluation(**figures, name=name, features=features, roc=[roc_curve(result, label) for label in curves])
 
 
@@ -96,7 +96,8 @@ def model_rows(selection: Selection, split: Split, seed: int, train_rows: Any = 
     train, test, groups = replace(split.train, notes=[]), replace(split.test, notes=[]), split.test_groups
     if len(selection.rows) < len(train.frame):
         train = train.take(selection.rows)
-    train, _ = _sampled(train, selection.budget.train_rows if train_rows == "auto" else train_rows, seed, "trained")
+    limit = selection.budget.train_rows if train_rows == "auto" else train_rows
+    train, _ = _sampled(train, limit, seed, "trained", USEFUL_ROWS)
     test, kept = _sampled(test, None if train_rows is None else selection.budget.test_rows, seed, "was tested")
     rows = with_one_header(train, test, selection.steps)
     return replace(rows, test_groups=None if groups is None else groups[kept], repeated=split.repeats()[kept])
@@ -135,14 +136,14 @@ def roc_curve(result: Result, label: str) -> Curve:
     travelled = np.floor(points.sum(axis="columns") * CURVE_POINTS / 2).to_numpy()
     kept = (np.diff(travelled, prepend=-1) > 0) | (np.diff(travelled, append=np.inf) > 0)
     return Curve.model_validate(
-        {"label": str(label), "auc": result.auc(label), **points[kept].round(5).to_dict("list")}
+        {"label": label_text(label), "auc": result.auc(label), **points[kept].round(5).to_dict("list")}
     )
 
 
-def _sampled(data: Dataset, size: int | None, seed: int, verb: str) -> tuple[Dataset, Any]:
+def _sampled(data: Dataset, size: int | None, seed: int, verb: str, least: int = 1) -> tuple[Dataset, Any]:
     if size is None or size >= len(data.frame):
         return data, slice(None)
-    rows = stratified_sample(data.y, size, seed)
+    rows = stratified_sample(data.y, size, seed, least=max(1, min(least, size // (2 * data.y.nunique()))))
     note = f"The final model {verb} on a stratified sample of {len(rows):,} of the {len(data.frame):,} rows."
     return replace(data.take(rows), notes=[note]), rows
 

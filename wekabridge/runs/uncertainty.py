@@ -38,8 +38,8 @@ def compare(
 ) -> Comparison:
     """Two results on the same test rows, which have these `weights` and `groups`; `repeats` marks training rows."""
     size = len(selected.labels)
-    actual = selected.predictions["actual"].cat.codes.to_numpy(np.int64)
-    first, second = (each.predictions["predicted"].cat.codes.to_numpy(np.int64) for each in (selected, everything))
+    actual = _codes(selected, "actual")
+    first, second = _codes(selected, "predicted"), _codes(everything, "predicted")
     commonest = np.bincount(train.y.cat.codes, train.weights).argmax()
 
     def score(predicted: Ints, rows: Any = slice(None)) -> Scores:
@@ -75,6 +75,10 @@ def compare_unpaired(selected: Floats, everything: Floats) -> Comparison:
     return Comparison(guess=None, is_paired=False, **_intervals(*by_kind, counts=counts, size=size))
 
 
+def _codes(result: Result, column: str) -> Ints:
+    return np.asarray(result.predictions[column].cat.codes, dtype=np.int64)
+
+
 def _scores(counts: Floats) -> dict[str, Floats]:
     return {name: getattr(confusion, name)(counts) for name in Scores.model_fields}
 
@@ -86,7 +90,7 @@ def _cells(units: Ints, actual: Ints, predicted: Ints, weights: Floats, size: in
 
 
 def _intervals(first: Any, second: Any, *, counts: Any, size: int) -> dict[str, Any]:
-    def differences(draws: Floats) -> Floats:
+    def differences(draws: Any) -> Floats:
         one, other = ((draws @ cells).reshape(-1, size, size + 1) for cells in (first, second))
         ours, theirs = _scores(one), _scores(other)
         chance = 1 / np.maximum((one.sum(axis=-1) > 0).sum(axis=-1), 1)

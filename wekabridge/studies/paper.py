@@ -115,8 +115,9 @@ class Reproduction:
         results = Workers((workspace.engine, inner), outer).map(_run, trials.values())
         for (row, trial), result in zip(trials.items(), results, strict=True):
             name, folder = f"{group}: {row}", workspace.folder
-            is_exported = folder and self.exports and trial.is_in_weka
-            recipe = {"weka": trial.export(folder, f"evaluations/{_slug(name)}/")} if folder and is_exported else {}
+            recipe: dict[str, Any] = {}
+            if folder and self.exports and trial.is_in_weka:
+                recipe["weka"] = trial.export(folder, f"evaluations/{_slug(name)}/")
             tested[row] = Tested(result, trial.record(name, result, **recipe))
             self.evaluations.append(tested[row].record)
             advance(len(tested), len(trials))

@@ -99,7 +99,7 @@ def select(
     >>> from wekabridge.datasets import synthetic_flows
     >>> run = select(synthetic_flows(300), SelectKBest(k=4), "J48")
     >>> run.scores["features"].to_dict()
-    {'selected': 4, 'all': 20, 'guess': 0}
+    {'selected': 4, 'all': 18, 'guess': 0}
     """
     require_count("seed", seed, least=0)
     require_count("repeats", repeats)
@@ -167,7 +167,7 @@ def _spreads(
     def spread(stage: str, first: list[Outcome], repeats: list[Repeat]) -> Spread:
         tasks = {repeat.name: repeat for repeat in repeats}
         others = answers(Procedure.outcome, procedure, tasks, Outcome, workspace, stage)
-        return spread_of([*first, *others], list(final.parts["features"]))
+        return spread_of([*first, *others.values()], list(final.parts["features"]))
 
     count, spreads = len(seeds) - len(folds), {}
     if count > 1:

@@ -88,7 +88,7 @@ def verify(run: Run | str | os.PathLike[str], *, n_jobs: int | None = -1, progre
     record = run.record
     evaluations = [record.test, record.baseline, *record.evaluations]
     done = repeat_all(run, record.target, evaluations, n_jobs, progress)
-    own = _verdict("names and summaries", partial(_check_record, run, *done[:2], n_jobs))
+    own = _verdict("names and summaries", partial(_check_record, run, done[0], done[1], n_jobs))
     papers = [_verdict("the paper's tables", partial(_check_study, run))] if record.study else []
     checks = [*(each.verdict for each in done), own, *papers, check_files(run)]
     return Verification(checks, sum(each.weka is not None for each in evaluations))

@@ -29,7 +29,7 @@ Method = Annotated[
     Option(
         "--method",
         metavar="NAME",
-        help="A method with any settings, such as 'hybfs top=10', or module:Name for your own selector.",
+        help="compact (the default), any other method with its settings, such as 'hybfs top=10', or module:Name.",
     ),
 ]
 Search = Annotated[

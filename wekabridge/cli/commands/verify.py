@@ -14,12 +14,11 @@ RunFolder = Annotated[Path, typer.Argument(metavar="RUN", help="A folder that se
 def verify(folder: RunFolder, jobs: Jobs = -1, as_json: Json = False) -> None:
     """Repeat a run's evaluations with plain `java -cp weka.jar`. Exits with 1 if anything differs."""
     from wekabridge import studies
-    from wekabridge.progress import printable
 
     found = studies.verify(folder, n_jobs=jobs, progress=True)
     if as_json:
         print_json({"passed": found.passed, "checks": [verdict._asdict() for verdict in found.checks]})
     else:
-        print(*map(printable, str(found).split("\n")), sep="\n")
+        print(found)
     if not found.passed:
         raise typer.Exit(1)

@@ -16,12 +16,12 @@ def blocks(record: Record) -> Iterator[Block]:
     if not record.front:
         return
     caption = (
-        "The subset was chosen by the search's own score, before any of these was tested. "
+        "The subset was chosen by the selector's own score on training rows, before any of these was tested. "
         "To pick another by its test score makes that score optimistic too."
     )
     yield Plot("The front", partial(plots.plot_front, record), (FULL, 3.4), caption)
     rows = [
-        {"size": point.size, "search's score": point.score, **by_heading(point.held_out), "features": point.features}
+        {"size": point.size, "own score": point.score, **by_heading(point.held_out), "features": point.features}
         for point in record.front
     ]
     yield Table.of("front", "Each subset of the front, on the test rows", rows, FORMS, unfolded=15)

@@ -64,7 +64,7 @@ KDD_NETWORK = PublishedTable("kdd99-network", "KDD Cup 99, with the network", FI
 def recipe(study: Reproduction) -> tuple[Selection, Split]:
     pool = study.load("unsw-nb15", "all", labels="family")
     pool.frame[pool.target] = pool.y.cat.set_categories(list(UNSW_COUNTS))
-    unsw = Split(*map(pool.take, draw_apart(pool.y, UNSW_COUNTS, study.seed)))
+    unsw = Split.of(pool, *draw_apart(pool.y, UNSW_COUNTS, study.seed))
     study.notes.append(f"Drew {len(unsw.train.frame):,} training and {len(unsw.test.frame):,} test rows of UNSW-NB15.")
     pool = study.load("kdd99", "train", labels="family", sample=sum(KDD_ROWS))
     kdd = hold_out(pool, study.seed, KDD_ROWS[0])

@@ -57,20 +57,12 @@ def recipe(study: Reproduction) -> tuple[Selection, Split]:
 
     selection, subsets = _select(study, DESCRIBED, data)
     everything = prepared(data.take(selection.rows), selection.steps)
-    _compare(
-        study,
-        DESCRIBED,
-        selection,
-        {name: [with_features(everything, subset)] for name, subset in subsets.items()},
-    )
+    _compare(study, DESCRIBED, selection, subsets, everything)
 
     split = study.held_out(hold_out(data, study.seed))
     selection, subsets = _select(study, HELD_OUT, split.train)
     rows = model_rows(selection, split, study.seed)
-    parts = {
-        name: [with_features(part, subset) for part in (rows.train, rows.test)] for name, subset in subsets.items()
-    }
-    _compare(study, HELD_OUT, selection, parts)
+    _compare(study, HELD_OUT, selection, subsets, rows.train, rows.test)
     return selection, split
 
 
@@ -97,9 +89,20 @@ def _select(study: Reproduction, source: str, data: Dataset) -> tuple[Selection,
     }
 
 
-def _compare(study: Reproduction, source: str, selection: Selection, rows: dict[str, list[Dataset]]) -> None:
+def _compare(
+    study: Reproduction,
+    source: str,
+    selection: Selection,
+    subsets: dict[str, list[str]],
+    train: Dataset,
+    test: Dataset | None = None,
+) -> None:
     for table, network in ((WEKA_NETWORK, selection.learner), (LISTED_NETWORK, listed_network())):
-        results = study.test(f"{table.name}, {source}", {name: Trial(network, *parts) for name, parts in rows.items()})
+        trials = {
+            name: Trial(network, with_features(train, subset), test and with_features(test, subset))
+            for name, subset in subsets.items()
+        }
+        results = study.test(f"{table.name}, {source}", trials)
         for name, (result, record) in results.items():
             saved = 1 - result.train_seconds / results["All features"].result.train_seconds
             extras = {"training seconds": result.train_seconds, "training time saved": saved}
