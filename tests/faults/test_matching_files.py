@@ -120,3 +120,11 @@ def test_a_model_of_numbered_columns_reads_c45_rows_without_their_names(file):
     file("t.names", "a, b.\nage: continuous.\n")
     rows = io.read_rows(file("t.data", "5,a\n6,b\n"), {"column1": "numeric"}, columns=["column1", "column2"])
     assert rows.frame["column1"].tolist() == [5, 6]
+
+
+@pytest.mark.parametrize("name", ["rows.csv", "rows.xlsx"])
+def test_an_empty_row_to_predict_keeps_its_place(name, tmp_path):
+    frame = pd.DataFrame({"a": [1, None, 3, None], "b": ["x", None, "y", None]})
+    (frame.to_csv if name.endswith("csv") else frame.to_excel)(tmp_path / name, index=False)
+    rows = io.read_rows(tmp_path / name, {"a": "numeric", "b": "nominal"}, columns=["a", "b", "c"], target="c")
+    assert rows.frame.notna().to_numpy().tolist() == [[True, True], [False, False], [True, True]]

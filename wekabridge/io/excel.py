@@ -60,8 +60,11 @@ class SheetGrid:
 
     def scan(self, top: Top, mark: str, numbers: Collection[int], texts: Collection[int]) -> Scan:
         header = self.rows[top.header.line] if top.header and top.width > 1 else None
-        below = {line: row for line, row in self.rows.items() if line >= top.first_data_line}
-        data = {line: row for line, row in below.items() if row != header or not isinstance(row[-1], str | None)}
+        lines = range(top.first_data_line, max(self.rows) + 1)
+        below = {
+            line: self.rows.get(line, [None] * top.width) for line in lines if top.keeps_empty_rows or line in self.rows
+        }
+        data = {line: row for line, row in below.items() if row != header}
         found: dict[int, Floats | Texts] = {}
         for at in (*numbers, *texts):
             values = [row[at] for row in data.values()]

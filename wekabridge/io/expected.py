@@ -18,7 +18,8 @@ def numbered(width: int) -> list[str]:
 class Expected:
     """The names of a training table's columns, in its file's order, which of them is the class, and its labels.
 
-    `is_saved` says that they come from a model or a run, which an earlier version may have written.
+    `is_saved` says that they come from a model or a run, which an earlier version may have written, and that the
+    rows are to be predicted.
     """
 
     columns: Sequence[str]

@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 import scipy.io
 import scipy.sparse
+from scipy.io.matlab._mio5 import varmats_from_mat  # Public only since SciPy 1.15.
 
 from wekabridge.data import Attribute, Dataset, Schema, Table, as_frame, as_labels
 from wekabridge.errors import DataError
@@ -89,7 +90,7 @@ def _load(path: Path) -> dict[str, Any]:
     with source.open_binary(path) as stream:
         try:
             is_version_4 = scipy.io.matlab.matfile_version(stream)[0] == 0
-            for name, part in [("all", stream)] if is_version_4 else scipy.io.matlab.varmats_from_mat(stream):
+            for name, part in [("all", stream)] if is_version_4 else varmats_from_mat(stream):
                 has_objects |= name == "None"
                 if name in ("None", ""):
                     continue

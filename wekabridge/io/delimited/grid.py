@@ -14,11 +14,12 @@ from wekabridge.io.delimited.rows import Cell, Row
 
 @dataclass(frozen=True)
 class Top:
-    """A grid's first rows, told apart."""
+    """A grid's first rows, told apart; and whether a row of empty cells further down counts as a row."""
 
     titles: list[Row]
     header: Row | None
     data: list[Row]
+    keeps_empty_rows: bool = False
 
     @property
     def first_row(self) -> Row:
@@ -56,6 +57,13 @@ class Scan:
     columns: dict[int, Floats | Texts]
     lines: Ints
     repeated_headers: int
+    empty_lines: Collection[int] = ()
+
+    def cut(self, end: int) -> None:
+        """Keep only the first `end` rows."""
+        self.lines = self.lines[:end]
+        for at, column in self.columns.items():
+            self.columns[at] = Texts(column.cells, column.codes[:end]) if isinstance(column, Texts) else column[:end]
 
 
 class Grid(Protocol):

@@ -52,8 +52,10 @@ class TextGrid:
         return first_rows(self.opener, self.dialect)
 
     def scan(self, top: Top, mark: str, numbers: Collection[int], texts: Collection[int]) -> Scan:
+        empty_lines: set[int] = set()
+
         def read_part(block: Block) -> tuple[dict[int, Any], Ints, int]:
-            content, lines, repeats = _data_rows(block, self.dialect, top)
+            content, lines, repeats = _data_rows(block, self.dialect, top, empty_lines)
             return self._columns(content, mark, numbers, texts) if content else {}, lines, repeats
 
         values: dict[int, list[Floats]] = {at: [np.empty(0)] for at in numbers}
@@ -77,7 +79,7 @@ class TextGrid:
         # Each column's pieces are let go as soon as they are joined.
         columns: dict[int, Floats | Texts] = {at: np.concatenate(values.pop(at)) for at in list(values)}
         columns |= {at: Texts(list(map(self._cell, pools[at])), np.concatenate(codes[at])) for at in texts}
-        return Scan(columns, np.concatenate(lines), repeated_headers)
+        return Scan(columns, np.concatenate(lines), repeated_headers, empty_lines)
 
     @cached_property
     def _drops_quotes(self) -> bool:
@@ -124,8 +126,11 @@ def _in_threads(work: Callable[[Block], Part], parts: Iterator[Block]) -> Iterat
         yield from (future.result() for future in pending)
 
 
-def _data_rows(block: Block, dialect: Dialect, top: Top) -> tuple[bytes, Ints, int]:
-    """A block's rows of data, all equally long; their lines; and how often the header recurs, as in pasted files."""
+def _data_rows(block: Block, dialect: Dialect, top: Top, empty_lines: set[int]) -> tuple[bytes, Ints, int]:
+    """A block's rows of data, all equally long; their lines; and how often the header recurs, as in pasted files.
+
+    The lines of any empty rows that are kept are added to `empty_lines`.
+    """
     header = top.header.spelling if top.header and top.width > 1 else None
     content = block.content
     odd = _odd_rows(content, dialect, top.width)
@@ -143,8 +148,11 @@ def _data_rows(block: Block, dialect: Dialect, top: Top) -> tuple[bytes, Ints, i
     for at in np.flatnonzero(odd).tolist():
         is_repeat = rows[at].strip(dialect.padding) == header
         repeats += is_repeat
-        if is_repeat or dialect.is_blank(rows[at]):
+        if is_repeat or (dialect.is_blank(rows[at]) and not (top.keeps_empty_rows and dialect.delimiter in rows[at])):
             kept[at], rows[at] = False, ""  # pandas skips empty lines.
+        elif dialect.is_blank(rows[at]):
+            rows[at] = dialect.delimiter * (top.width - 1) or "?"
+            empty_lines.add(int(lines[at]))
         else:
             rows[at] = _of_full_length(int(lines[at]), rows[at], dialect, top)
     return "\n".join(rows).encode() if kept.any() else b"", lines[kept], repeats

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -57,6 +57,8 @@ class Options:
 
 def read_table(grid: Grid, relation: str, options: Options) -> Dataset:
     top, names, layout, notes = named_top(grid.first_rows, options.header, options.names, options.expected)
+    # Predictions must line up with the rows that they are for.
+    top = replace(top, keeps_empty_rows=bool(options.expected and options.expected.is_saved))
     derivable = [name for name in options.types if layout and name not in names and layout.can_supply(name)]
     require_columns([name for name in options.types if name not in derivable], names)
     types = {**(layout.types if layout else {}), **options.types}
@@ -65,6 +67,8 @@ def read_table(grid: Grid, relation: str, options: Options) -> Dataset:
     scanned = _scan_columns(grid, top, style, [types.get(name) for name in names])
     if scanned.repeated_headers:
         notes.append(f"Skipped {scanned.repeated_headers:,} later copies of the line of column names.")
+    if top.keeps_empty_rows:
+        _drop_last_empty_rows(scanned)
     notes += _drop_footer(scanned)
     unused = _unused_columns(names, layout, options)
     columns: dict[str, Any] = {}
@@ -118,9 +122,6 @@ def _drop_footer(scanned: Scan) -> list[str]:
     if not isinstance(first, Texts) or not others:
         return []
 
-    def is_empty(column: Any, row: int) -> bool:
-        return not column.cells[column.codes[row]].text if isinstance(column, Texts) else np.isnan(column[row])
-
     def sums_up(column: Any, row: int) -> bool:
         if isinstance(column, Texts):
             return False
@@ -134,7 +135,7 @@ def _drop_footer(scanned: Scan) -> list[str]:
             break
         if TOTAL.fullmatch(cell.text) and any(sums_up(column, row) for column in others):
             end = row
-        elif not all(is_empty(column, row) for column in others):
+        elif not all(_is_empty(column, row) for column in others):
             break
         elif scanned.lines[row] - scanned.lines[row - 1] > 1 + _line_breaks(scanned, row - 1):
             end = row
@@ -142,10 +143,20 @@ def _drop_footer(scanned: Scan) -> list[str]:
         return []
     remark = first.cells[first.codes[end]].text[:40]
     note = f"Skipped the rows from line {scanned.lines[end]} on: {remark!r} is not data."
-    scanned.lines = scanned.lines[:end]
-    for at, column in scanned.columns.items():
-        scanned.columns[at] = Texts(column.cells, column.codes[:end]) if isinstance(column, Texts) else column[:end]
+    scanned.cut(end)
     return [note]
+
+
+def _drop_last_empty_rows(scanned: Scan) -> None:
+    """A spreadsheet saves the empty rows that it has formatted. One with a ? is a row all the same."""
+    end = len(scanned.lines)
+    while end and scanned.lines[end - 1] in scanned.empty_lines:
+        end -= 1
+    scanned.cut(end)
+
+
+def _is_empty(column: Any, row: int) -> bool:
+    return bool(not column.cells[column.codes[row]].text if isinstance(column, Texts) else np.isnan(column[row]))
 
 
 def _line_breaks(scanned: Scan, row: int) -> int:
