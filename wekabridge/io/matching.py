@@ -103,8 +103,8 @@ def _read_like(
     # As in training, a stray word or a row of units is an error.
     strict = {name: "numeric:strict" if kind == "numeric" else kind for name, kind in types.items()}
     needed = {*types, *also_needed}.__contains__
-    hints = _options_for(paths, {"keep": list(types)}) | {"expected": expected}
-    return read(paths, types={**strict, **forced}, needed=needed, **(options | hints))
+    hints = _options_for(paths, {"keep": list(types)})
+    return read(paths, types={**strict, **forced}, needed=needed, expected=expected, **(options | hints))
 
 
 def _read_test(
