@@ -38,7 +38,10 @@ class NaiveBayesTrainer:
     def likeliest(self, masks: Bools) -> Ints:
         """By subset and test row."""
         used, features = np.flatnonzero(masks.any(axis=0)), np.flatnonzero(masks) % masks.shape[1]
-        edges, winners = np.append(0, masks.sum(axis=1).cumsum()), np.empty((len(masks), self.test.levels.shape[1]), int)
+        edges, winners = (
+            np.append(0, masks.sum(axis=1).cumsum()),
+            np.empty((len(masks), self.test.levels.shape[1]), int),
+        )
         fill_winners(self._bounds, used, features, edges, Block.of(self._bounds), winners)
         for subset in np.flatnonzero(winners.min(axis=1, initial=0) == DOUBTFUL):
             winners[subset] = self.train(masks[subset, None]).distributions(slice(None))[0].argmax(axis=1)
