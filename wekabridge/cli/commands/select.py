@@ -16,12 +16,12 @@ from wekabridge.cli.options import (
     Scheduler,
     Seed,
     Target,
+    TaskOption,
     TestFile,
     Time,
 )
 from wekabridge.cli.reading import Reading, with_reading_options
 from wekabridge.cli.running import Out, PresetOption, Repeats, Resume, SearchRows, row_limits, run_and_present, typed
-from wekabridge.cli.tables import TaskOption
 from wekabridge.errors import SettingError
 
 Method = Annotated[
