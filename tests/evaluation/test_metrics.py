@@ -116,6 +116,11 @@ def test_a_sampler_resamples_the_training_folds_only():
         wb.cross_validate(pipeline[0], X, Y)
 
 
+@pytest.mark.parametrize("y", [CODES == 2, CODES, CODES * 1.0])
+def test_a_sampler_takes_labels_of_any_type(y):
+    assert wb.cross_validate(make_pipeline(RandomOverSampler(random_state=0), wb.IBk()), X, y, 2).accuracy > 0.5
+
+
 def test_a_fingerprint_changes_with_all_that_changes_a_score():
     usual = {"learner": "IBk", "X": X, "y": Y}
     changes = [

@@ -2,36 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from os import PathLike
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from wekabridge.data import Attribute, Floats, Ints, label_text
+from wekabridge.data.classes import some_labels
 from wekabridge.data.columns import milliseconds_of
 from wekabridge.data.schema import encode_column
 from wekabridge.errors import SettingError
-from wekabridge.io.formats import format_of
-
-MOST_CODED_CLASSES = 30
-
-
-def is_regression(y: pd.Series[Any], files: Iterable[str | PathLike[str]] = ()) -> bool:
-    """Whether a class column holds quantities rather than labels.
-
-    A few whole numbers that repeat are coded labels, unless one of its `files` declares them numeric.
-    """
-    if y.dtype.kind not in "iuf":
-        return y.dtype.kind == "M"
-    if any(format_of(Path(file)) in ("arff", "xrff") for file in files):
-        return True
-    values = y.dropna().unique()
-    return len(values) > min(MOST_CODED_CLASSES, len(y) / 2) or not all(float(v).is_integer() for v in values)
 
 
 def as_quantities(y: Any) -> Any:
@@ -107,7 +89,7 @@ class Target:
     def position(self, label: Any) -> int:
         labels = list(map(label_text, self.require_labels()))
         if label_text(label) not in labels:
-            raise SettingError(f"There is no class {label!r}. The classes are {_some(labels)}.")
+            raise SettingError(f"There is no class {label!r}. The classes are {some_labels(labels, 10)}.")
         return labels.index(label_text(label))
 
     def positives(self, positive: Any, normal: Any) -> list[int]:
@@ -130,7 +112,7 @@ class Target:
         labels = list(map(label_text, self.require_labels()))
         if isinstance(costs, pd.DataFrame):
             costs = costs.rename(index=label_text, columns=label_text).reindex(index=labels, columns=labels)
-        wanted = f"The costs must be {len(labels)} by {len(labels)} numbers, for the classes {_some(labels)}."
+        wanted = f"The costs must be {len(labels)} by {len(labels)} numbers, for the classes {some_labels(labels, 10)}."
         try:
             matrix = np.asarray(costs, dtype=float)
         except (TypeError, ValueError) as error:
@@ -138,7 +120,3 @@ class Target:
         if matrix.shape != (len(labels), len(labels)) or not np.isfinite(matrix).all():
             raise SettingError(wanted)
         return matrix
-
-
-def _some(labels: Any, most: int = 10) -> str:
-    return ", ".join(repr(label_text(label)) for label in labels[:most]) + ", ..." * (len(labels) > most)

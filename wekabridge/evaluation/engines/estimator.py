@@ -49,7 +49,8 @@ def fitted(estimator: Any, rows: Examples) -> Any:
     if rows.y.hasnans and (resamples or plain_scheme(last) is None):
         rows = rows.take(np.flatnonzero(rows.y.notna()))
     if not rows.is_weighted:
-        return model.fit(rows.X, rows.y)
+        # A sampler takes True and False for numbers, and can't make categories of them again.
+        return model.fit(rows.X, rows.y.astype(bool) if resamples and rows.y.cat.categories.dtype == bool else rows.y)
     taken = inspect.getfullargspec(inspect.unwrap(last.fit))
     if resamples or (not taken.varkw and "sample_weight" not in taken.args + taken.kwonlyargs):
         name = "A Pipeline with a sampler" if resamples else type(last).__name__
