@@ -41,17 +41,31 @@ def _class_names(ending: str = "") -> list[str]:
     )
 
 
-@java_call
 def _in_role(names: Iterable[str], role: Role | None) -> list[str]:
-    base = BASE_CLASSES[role] if role else _ANY_COMPONENT
+    return _of_type(names, BASE_CLASSES[role] if role else _ANY_COMPONENT)
+
+
+def of_type(name: str, java_type: str) -> list[str]:
+    """The classes that `name` can mean, and that can stand for a Java type."""
+    return _of_type(matches(name, None), java_type)
+
+
+@java_call
+def _of_type(names: Iterable[str], base: str) -> list[str]:
     helper = java_class("wekabridge.Schemes")
     return [name for name in names if helper.isKindOf(name, base)]
 
 
 @functools.cache
-def classes(role: Role) -> list[str]:
+def classes(role: Role | None) -> list[str]:
     """The full names of all schemes in a role, those of loaded packages included."""
     return _in_role(_class_names(), role)
+
+
+@functools.cache
+def kinds_of(java_type: str) -> list[str]:
+    """The full names of the classes that can stand for a Java type."""
+    return _of_type(_class_names(), java_type)
 
 
 def role_of(class_name: str) -> Role | None:
@@ -76,7 +90,7 @@ def resolve(name: str, *roles: Role | None) -> str:
         raise SettingError(f"{name!r} can mean {' or '.join(found)}. Give the full name.")
     if not found:
         role = roles[0] if len(roles) == 1 else None
-        raise SettingError(f"Weka has no {role or 'scheme'} {name!r}. {_remedy(name, role)}")
+        raise SettingError(f"Weka has no {role or 'scheme'} {name!r}. {remedy(name, role)}")
     return found[0]
 
 
@@ -94,7 +108,8 @@ def package_advice(name: str) -> str | None:
     )
 
 
-def _remedy(name: str, role: Role | None) -> str:
+def remedy(name: str, role: Role | None) -> str:
+    """What to do about a name that no scheme in the role has."""
     for other in matches(name, None):
         if other_role := role_of(other):
             return f"{other} has the role {other_role!r}."

@@ -6,8 +6,10 @@ import functools
 import re
 from typing import Any
 
+import numpy as np
+
 from wekabridge.bridge import schemes
-from wekabridge.bridge.backend import byte_array, is_instance, java_class, to_bytes, to_numpy, unwrap
+from wekabridge.bridge.backend import byte_array, is_instance, java_class, to_bytes, to_list, to_numpy, unwrap
 from wekabridge.bridge.catalogue import Role, short_name
 from wekabridge.bridge.instances import wrapper_module
 from wekabridge.bridge.jvm import filling, java_call
@@ -46,7 +48,7 @@ class Trained:
         try:
             return schemes.scheme_of(self.java)
         except WekaError:  # An older Weka's model may lack some of today's options.
-            return class_name(self.java)
+            return schemes.class_name(self.java)
 
     def for_use(self) -> Any:
         """An object that predicts from the fitted state, whatever was predicted before."""
@@ -80,6 +82,23 @@ def distributions(model: Any, instances: Any) -> Floats:
 def can_update(scheme: str, role: Role) -> bool:
     created = schemes.create(scheme, role)
     return is_instance(created, f"weka.{role}s.Updateable{role.title()}")
+
+
+@functools.cache
+@java_call
+def class_kinds(class_name: str) -> set[str]:
+    """Which of "nominal" and "numeric" a classifier's class can be, given suitable schemes inside it."""
+    return set(to_list(java_class("wekabridge.Models").classKinds(schemes.fresh(class_name))))
+
+
+def likeliest(distributions: Floats) -> Floats:
+    """Weka's choice: the first of the likeliest classes, or none if no class has any probability."""
+    best, choice = np.zeros(distributions.shape[:-1]), np.full(distributions.shape[:-1], np.nan)
+    # NumPy is slow along a short last axis, and a search comes here with millions of rows.
+    for label, shares in enumerate(np.moveaxis(distributions, -1, 0)):
+        np.copyto(choice, label, where=shares > best)
+        np.fmax(best, shares, out=best)
+    return choice
 
 
 @java_call
@@ -148,13 +167,8 @@ def require_suitable(scheme: Any, instances: Any) -> None:
     raise DataError(f"{_name(scheme)} can't take {problem}")
 
 
-@java_call
-def class_name(model: Any) -> str:
-    return str(java_class("wekabridge.Schemes").className(model))
-
-
 def _name(model: Any) -> str:
-    return short_name(class_name(model))
+    return short_name(schemes.class_name(model))
 
 
 @java_call

@@ -17,7 +17,7 @@ from wekabridge.bridge.jvm import java_call
 from wekabridge.bridge.options import CommandLine, Option, pasting_advice
 from wekabridge.errors import SettingError, WekaError
 
-_FLOAT32_PRECISION = 1e-6  # Some schemes, J48 among them, keep their numbers as floats.
+FLOAT32_PRECISION = 1e-6  # Some schemes, J48 among them, keep their numbers as floats.
 
 
 class _Checked(NamedTuple):
@@ -25,40 +25,62 @@ class _Checked(NamedTuple):
     fully_reported: bool  # Whether Weka's own account of the options would make the same scheme.
 
 
-def create(scheme: str, role: Role) -> Any:
+def create(scheme: str, role: Role | None) -> Any:
     """A fresh Java object for a short name, a full one, or a command line from the Explorer."""
-    return _instantiate(_checked(scheme, role).line)
+    return instantiate(_checked(scheme, role).line)
 
 
 @functools.lru_cache(maxsize=1024)
-def canonical(scheme: str, role: Role) -> str:
+def canonical(scheme: str, role: Role | None) -> str:
     """The full command line, with the defaults spelt out as the Explorer shows them."""
     line, fully_reported = _checked(scheme, role)
-    return scheme_of(_instantiate(line)) if fully_reported else str(line)
+    return scheme_of(instantiate(line)) if fully_reported else str(line)
+
+
+@functools.lru_cache(maxsize=1024)
+def part(scheme: str, java_type: str) -> str:
+    """The full command line of a scheme that is to be the value of a property of this type."""
+    line = CommandLine.parse(scheme)
+    fitting = catalogue.of_type(line.name, java_type)
+    if not fitting:
+        advice = catalogue.remedy(line.name, None)
+        raise SettingError(f"{short_name(line.name)} is not a {short_name(java_type)}. {advice}")
+    return canonical(str(replace(line, name=fitting[0] if len(fitting) == 1 else line.name)), None)
+
+
+@java_call
+def fresh(class_name: str) -> Any:
+    """A Java object with its defaults."""
+    return _helper().create(class_name)
+
+
+@java_call
+def class_name(java_object: Any) -> str:
+    return str(_helper().className(java_object))
 
 
 def scheme_of(java_object: Any) -> str:
-    return str(_report(java_object))
+    return str(report(java_object))
 
 
 @functools.cache
 @java_call
 def defaults_of(class_name: str) -> CommandLine:
     """The options that the Explorer starts from."""
-    return _report(_helper().create(class_name))
+    return report(fresh(class_name))
 
 
 @java_call
 def describe(class_name: str) -> tuple[str, list[tuple[str, str]]]:
     """Weka's summary of a scheme, and the synopsis and description of each of its options."""
-    helper, created = _helper(), _helper().create(class_name)
+    helper, created = _helper(), fresh(class_name)
     texts = [" ".join(text.split()) for text in to_list(helper.help(created))]
     return helper.summary(created), list(zip(texts[::2], texts[1::2], strict=True))
 
 
 @functools.lru_cache(maxsize=1024)
 @java_call
-def _checked(scheme: str, role: Role) -> _Checked:
+def _checked(scheme: str, role: Role | None) -> _Checked:
     try:
         return _check(CommandLine.parse(scheme), role)
     except SettingError as error:
@@ -67,9 +89,9 @@ def _checked(scheme: str, role: Role) -> _Checked:
 
 def _check(given: CommandLine, role: Role | None) -> _Checked:
     line, fully_reported = _check_parts(replace(given, name=catalogue.resolve(given.name, role)))
-    report = _report(_instantiate(line))
+    account = report(instantiate(line))
     for flag, value in line.options:
-        reported = report.values(flag)
+        reported = account.values(flag)
         if reported and (value is None or any(_same_value(value, other or "") for other in reported)):
             continue
         overruled = _number(value) is not None and any(_number(other) is not None for other in reported)
@@ -82,7 +104,7 @@ def _check(given: CommandLine, role: Role | None) -> _Checked:
                 f"{short_name(line.name)} ignores {option}{instead}: it is out of range, or other options "
                 f"rule it out. {_where_to_look(line)}"
             )
-    return _Checked(line, fully_reported and _is_accepted(report))
+    return _Checked(line, fully_reported and _is_accepted(account))
 
 
 def _check_parts(line: CommandLine) -> _Checked:
@@ -121,7 +143,7 @@ def _is_unreported_default(option: Option, line: CommandLine) -> bool:
 def _same_value(given: str, reported: str) -> bool:
     first, second = _number(given), _number(reported)
     if first is not None and second is not None:
-        return math.isclose(first, second, rel_tol=_FLOAT32_PRECISION)
+        return math.isclose(first, second, rel_tol=FLOAT32_PRECISION)
     if given.startswith("weka"):  # A scheme inside, which has had its own check.
         return _first_word(given) == _first_word(reported)
     return given.replace(" ", "").lower() == reported.replace(" ", "").lower()
@@ -140,25 +162,27 @@ def _first_word(text: str | None) -> str:
 
 def _is_accepted(line: CommandLine) -> bool:
     try:
-        _instantiate(line)
+        instantiate(line)
     except SettingError:
         return False
     return True
 
 
 def _differ(first: CommandLine, second: CommandLine) -> bool:
-    return not _is_accepted(second) or not _helper().sameState(_instantiate(first), _instantiate(second))
+    return not _is_accepted(second) or not _helper().sameState(instantiate(first), instantiate(second))
 
 
 @java_call
-def _report(java_object: Any) -> CommandLine:
+def report(java_object: Any) -> CommandLine:
+    """Weka's own account of an object's options."""
     words = to_list(_helper().options(java_object))
     while words and not words[-1]:  # Older schemes pad their options with empty words.
         words.pop()
     return CommandLine.of(_helper().className(java_object), words)
 
 
-def _instantiate(line: CommandLine) -> Any:
+def instantiate(line: CommandLine) -> Any:
+    """A Java object for a command line with full names, with no check that Weka applies its options."""
     try:
         return _construct(line)
     except WekaError as error:

@@ -13,17 +13,12 @@ from sklearn.base import ClassifierMixin
 from sklearn.utils.metaestimators import available_if
 
 from wekabridge.bridge import model_files
+from wekabridge.bridge.models import likeliest as likeliest
 from wekabridge.data import Floats
 from wekabridge.errors import DataError
 from wekabridge.learners import inputs
 from wekabridge.learners.base import AnyScheme
 from wekabridge.learners.predictor import Predictor
-
-
-def likeliest(distributions: Floats) -> Floats:
-    """Weka's choice: the first of the likeliest classes, or none if no class has any probability."""
-    shares = np.nan_to_num(distributions)
-    return np.where(shares.max(axis=1) > 0, shares.argmax(axis=1), np.nan)
 
 
 class Classifier(ClassifierMixin, Predictor):

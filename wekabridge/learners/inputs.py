@@ -31,7 +31,8 @@ def refuse_numeric_class(X: Any) -> None:
     """Weka would predict a number where a classifier predicts labels, so neither is done unasked."""
     if isinstance(X, Dataset) and X.is_regression:
         raise DataError(
-            f"The class {X.target!r} is numeric. Predict it with WekaRegressor; or, if its numbers are labels, "
+            f"The class {X.target!r} is numeric. Predict it with WekaRegressor or a class of wekabridge.regressors;"
+            " or, if its numbers are labels, "
             "give data.for_task(regression=False)."
         )
 

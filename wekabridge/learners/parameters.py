@@ -13,6 +13,7 @@ JAVA_INT_MAX = 2**31 - 1
 
 def scheme_with(scheme: Any, options: Any) -> str:
     """A scheme with some options replaced. True switches a flag on; False and None remove it."""
+    scheme = scheme.to_scheme() if hasattr(scheme, "to_scheme") and not isinstance(scheme, type) else scheme
     if not isinstance(scheme, str):
         raise refusal("scheme", scheme, "text, such as 'J48 -C 0.1'")
     if options is None:

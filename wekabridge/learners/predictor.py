@@ -34,7 +34,13 @@ class Predictor(Model):
 
     def _distributions(self, X: Any) -> Floats:
         trained = self._fitted()
-        return models.distributions(trained.for_use(), self._rows(inputs.matched_features(self, X)))
+        table = self._checked(self._encode(inputs.matched_features(self, X)))
+        if trained.scheme.startswith("weka.classifiers.lazy.IBk"):
+            from wekabridge.twins.ibk.fitted import twin_distributions  # Only now, as it imports numba.
+
+            if (found := twin_distributions(trained, table)) is not None:
+                return found
+        return models.distributions(trained.for_use(), self._to_java(table, self.class_index_))
 
     def _scored(self, X: Any, y: Any, sample_weight: Any) -> tuple[Any, Any, Any]:
         """The arguments of scikit-learn's `score`. Of a Dataset, the labelled rows count, as in Weka."""

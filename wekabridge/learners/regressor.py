@@ -12,18 +12,8 @@ from wekabridge.learners.base import AnyScheme
 from wekabridge.learners.predictor import Predictor
 
 
-class WekaRegressor(RegressorMixin, AnyScheme, Predictor):
-    """Any of Weka's schemes that predicts a number. The parameters are those of `WekaClassifier`.
-
-    Examples
-    --------
-    >>> WekaRegressor("LinearRegression").fit([[1], [2], [3]], [2, 4, 6]).predict([[10]]).round(3)
-    array([20.])
-    """
-
-    def __init__(self, scheme: str = "LinearRegression", options: Mapping[str, Any] | None = None) -> None:
-        self.scheme = scheme
-        self.options = options
+class Regressor(RegressorMixin, Predictor):
+    """The base of all our regressors."""
 
     def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
         """Train on a Dataset, or on X and y."""
@@ -48,3 +38,17 @@ class WekaRegressor(RegressorMixin, AnyScheme, Predictor):
     def predict(self, X: Any) -> Floats:
         """Weka's value for each row; NaN where it gives none."""
         return self._distributions(X)[:, 0]
+
+
+class WekaRegressor(AnyScheme, Regressor):
+    """Any of Weka's schemes that predicts a number. The parameters are those of `WekaClassifier`.
+
+    Examples
+    --------
+    >>> WekaRegressor("LinearRegression").fit([[1], [2], [3]], [2, 4, 6]).predict([[10]]).round(3)
+    array([20.])
+    """
+
+    def __init__(self, scheme: str = "LinearRegression", options: Mapping[str, Any] | None = None) -> None:
+        self.scheme = scheme
+        self.options = options

@@ -32,7 +32,7 @@ public final class Lifecycle {
     ZeroR model = new ZeroR();
     model.getOptions();
     model.buildClassifier(rows);
-    new Replay(rows, new double[0]).toSummaryString();
+    new Replay(rows, new double[0]);
     Schemes.classNames(".ZeroR");
   }
 

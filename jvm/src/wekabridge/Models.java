@@ -1,5 +1,7 @@
 package wekabridge;
 
+import java.util.ArrayList;
+import java.util.List;
 import java.util.stream.IntStream;
 import weka.classifiers.Classifier;
 import weka.classifiers.UpdateableBatchProcessor;
@@ -7,6 +9,7 @@ import weka.classifiers.UpdateableClassifier;
 import weka.clusterers.UpdateableClusterer;
 import weka.core.BatchPredictor;
 import weka.core.Capabilities;
+import weka.core.Capabilities.Capability;
 import weka.core.CapabilitiesHandler;
 import weka.core.Instance;
 import weka.core.Instances;
@@ -73,6 +76,15 @@ public final class Models {
     synchronized (model) {
       return model.toString();
     }
+  }
+
+  /** A meta scheme may take a numeric class once it has another member than its default. */
+  public static String[] classKinds(Classifier scheme) {
+    Capabilities can = scheme.getCapabilities();
+    List<String> kinds = new ArrayList<>();
+    if (can.handles(Capability.NOMINAL_CLASS) || can.handles(Capability.BINARY_CLASS)) kinds.add("nominal");
+    if (can.handles(Capability.NUMERIC_CLASS) || can.hasDependency(Capability.NUMERIC_CLASS)) kinds.add("numeric");
+    return kinds.toArray(new String[0]);
   }
 
   /** The positions of the attributes whose type the scheme can't take. */

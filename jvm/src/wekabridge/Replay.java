@@ -5,7 +5,6 @@ import java.util.HashMap;
 import java.util.Map;
 import weka.classifiers.CostMatrix;
 import weka.classifiers.evaluation.Evaluation;
-import weka.classifiers.evaluation.ThresholdCurve;
 import weka.core.Instance;
 import weka.core.Instances;
 import weka.core.Utils;
@@ -14,7 +13,6 @@ import weka.core.Utils;
 public final class Replay extends Evaluation {
   private static final long serialVersionUID = 1L;
 
-  // Weka sorts all predictions anew for every area that it is asked for or prints.
   private final Map<Integer, double[]> areas = new HashMap<>();
 
   /** {@code costs} is actual by predicted, row after row, or empty for none. */
@@ -24,11 +22,10 @@ public final class Replay extends Evaluation {
 
   /** Count test rows, each with its distribution and the class that its learner decided on. */
   public void record(Instances test, double[] distributions, double[] decisions) throws Exception {
-    areas.clear();
     for (int at = 0; at < test.size(); at++) {
       Instance row = test.get(at);
       double[] distribution = Arrays.copyOfRange(distributions, at * m_NumClasses, (at + 1) * m_NumClasses);
-      double likeliest = evaluationForSingleInstance(distribution, row, true);
+      double likeliest = evaluationForSingleInstance(distribution, row, false);
       boolean counted = !row.classIsMissing() && !Utils.isMissingValue(likeliest);
       // Weka assumes the likeliest class; a learner with its own threshold or tie rule may choose another.
       if (m_ClassIsNominal && counted && !Utils.isMissingValue(decisions[at]) && decisions[at] != likeliest) {
@@ -38,25 +35,19 @@ public final class Replay extends Evaluation {
     }
   }
 
-  /** Areas may be given, since Weka would sort all predictions anew for each one that it prints. */
+  /** Areas are given, since Weka would sort all predictions anew for each one that it prints. */
   public void setAreas(int label, double roc, double prc) {
     areas.put(label, new double[] {roc, prc});
   }
 
   @Override
   public double areaUnderROC(int label) {
-    return areas.computeIfAbsent(label, this::areasOf)[0];
+    return areas.get(label)[0];
   }
 
   @Override
   public double areaUnderPRC(int label) {
-    return areas.computeIfAbsent(label, this::areasOf)[1];
-  }
-
-  private double[] areasOf(int label) {
-    if (m_Predictions == null) return new double[] {Double.NaN, Double.NaN};
-    Instances curve = new ThresholdCurve().getCurve(m_Predictions, label);
-    return new double[] {ThresholdCurve.getROCArea(curve), ThresholdCurve.getPRCArea(curve)};
+    return areas.get(label)[1];
   }
 
   private void count(int actual, int predicted, double weight) throws Exception {

@@ -103,10 +103,15 @@ public final class Schemes {
     return texts.toArray(new String[0]);
   }
 
-  /** The text behind the Explorer's More button. It is a convention, not an interface. */
+  /** The text behind the Explorer's More button. */
   public static String summary(Object scheme) {
+    return conventionalText(scheme, "globalInfo");
+  }
+
+  /** Weka's help comes from methods that are a convention, not an interface. */
+  static String conventionalText(Object scheme, String method) {
     try {
-      return String.valueOf(scheme.getClass().getMethod("globalInfo").invoke(scheme));
+      return String.valueOf(scheme.getClass().getMethod(method).invoke(scheme));
     } catch (ReflectiveOperationException absent) {
       return "";
     }
