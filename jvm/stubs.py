@@ -12,7 +12,7 @@ from wekabridge.learners.generated import class_for, classes_of
 
 HEAD = """# Written by jvm/stubs.py from the properties of Weka's classes. help() explains each parameter.
 # fmt: off
-# ruff: noqa: E501, F401, I001
+# ruff: noqa
 from collections.abc import Sequence
 from os import PathLike
 from typing import Any, Literal

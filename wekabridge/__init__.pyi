@@ -1,10 +1,20 @@
+from . import associators as associators
+from . import classifiers as classifiers
+from . import clusterers as clusterers
+from . import components as components
 from . import datasets as datasets
+from . import evaluators as evaluators
+from . import filters as filters
+from . import kernels as kernels
 from . import preprocessing as preprocessing
+from . import regressors as regressors
 from . import report as report
+from . import searches as searches
 from . import selection as selection
 from .bridge import configure as configure
 from .bridge import from_instances as from_instances
 from .bridge import to_instances as to_instances
+from .bridge.listing import schemes as schemes
 from .data import Dataset as Dataset
 from .data import Schema as Schema
 from .errors import DataError as DataError
@@ -32,6 +42,7 @@ from .learners import SMO as SMO
 from .learners import Bagging as Bagging
 from .learners import IBk as IBk
 from .learners import MultilayerPerceptron as MultilayerPerceptron
+from .learners import WekaAssociator as WekaAssociator
 from .learners import WekaClassifier as WekaClassifier
 from .learners import WekaClusterer as WekaClusterer
 from .learners import WekaFilter as WekaFilter
@@ -39,6 +50,7 @@ from .learners import WekaRegressor as WekaRegressor
 from .learners import WekaSelector as WekaSelector
 from .learners import association_rules as association_rules
 from .learners import load_model as load_model
+from .learners.generated import from_scheme as from_scheme
 from .runs import Run as Run
 from .runs import open_run as open_run
 from .selection import GAMI as GAMI

@@ -106,3 +106,10 @@ def test_partial_fit_loses_no_category_that_its_first_rows_lacked():
     model = wb.WekaClassifier("NaiveBayesUpdateable").partial_fit(pd.DataFrame({"port": ["web"]}), ["a"], ["a", "b"])
     with pytest.raises(wb.DataError, match=r"'port'.*CategoricalDtype"):
         model.partial_fit(pd.DataFrame({"port": ["mail"]}), ["b"])
+
+
+def test_a_text_files_repeated_phrases_and_numbered_labels_are_taken_for_what_they_are(tmp_path):
+    TEXTS.assign(spam=[1, 0] * 10).to_csv(tmp_path / "mail.csv", index=False)
+    data = wb.read(tmp_path / "mail.csv")
+    words = wb.WekaFilter("StringToWordVector").fit_transform(data.X, data.y)
+    assert "pills" in wb.WekaSelector("InfoGainAttributeEval", "Ranker -N 2").fit(words, data.y).selected_

@@ -131,7 +131,7 @@ def test_any_text_gives_a_scheme_or_a_setting_error(name, words):
 
 def test_the_command_lists_schemes(cli):
     listed = json.loads(cli("schemes", "--role", "kernel", "--json").stdout)
-    assert {"role": "kernel", "name": "TanhKernel", "class": "wekabridge.TanhKernel"} in listed
+    assert ("kernel", "TanhKernel", "wekabridge.TanhKernel") in [(e["role"], e["name"], e["class"]) for e in listed]
     assert "weka.clusterers.EM" in cli("schemes").stdout
 
 

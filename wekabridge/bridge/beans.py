@@ -21,6 +21,7 @@ from wekabridge.bridge import catalogue, schemes
 from wekabridge.bridge.backend import JavaException, java_class, strings, throwable, to_list
 from wekabridge.bridge.catalogue import short_name
 from wekabridge.bridge.jvm import java_call
+from wekabridge.bridge.options import CommandLine
 from wekabridge.checks import refusal, require_count, require_switch
 from wekabridge.errors import SettingError
 
@@ -171,8 +172,7 @@ def _scheme_of(class_name: str, changes: tuple[tuple[str, Texts], ...]) -> str:
             raise SettingError(
                 f"{owner} refuses {_shown(known[name], texts)}: {throwable(error).getMessage()}"
             ) from None
-    line = schemes.report(bean)
-    line = line.changed({flag: False for flag, value in line.options if value == ""})  # Weka writes, but can't read them.
+    line = _readable(schemes.report(bean))
     again = schemes.instantiate(line)
     for name, texts in changes:
         if not known[name].same(texts, kept := _get(again, known[name].java_name), roughly=True):
@@ -183,6 +183,13 @@ def _scheme_of(class_name: str, changes: tuple[tuple[str, Texts], ...]) -> str:
                 "or other parameters rule it out."
             )
     return str(line)
+
+
+def _readable(line: CommandLine) -> CommandLine:
+    """Weka writes options whose text is empty, but can't read them."""
+    line = line.changed({flag: False for flag, value in line.options if value == ""})
+    lost_its_text = line.options and line.options[-1][1] is None and not schemes.is_accepted(line)
+    return line.changed({line.options[-1][0]: False}) if lost_its_text else line
 
 
 def _shown(setting: Property, texts: Texts) -> str:

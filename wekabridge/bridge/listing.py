@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import keyword
 import re
 import textwrap
 from dataclasses import dataclass
@@ -93,10 +94,11 @@ def explained(class_name: str) -> str:
 
 
 def python_path(class_name: str, role: Role | None) -> str:
-    """A class's short name; if others share that, after the words of its package that set it apart."""
-    others = [each.split(".") for each in catalogue.matches(short_name(class_name), role) if each != class_name]
+    """A class's short name; if others share that, after the last word of its package that they lack."""
     *package, name = class_name.split(".")
-    return ".".join([*(word for word in package if any(word not in other for other in others)), name])
+    taken = {word for other in catalogue.matches(name, role) if other != class_name for word in other.split(".")}
+    own = [word + "_" * keyword.iskeyword(word) for word in package if word not in taken]
+    return ".".join([*own[-1:], name]) if taken else name
 
 
 def _python_name(class_name: str, role: Role) -> str:

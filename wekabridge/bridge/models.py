@@ -140,6 +140,25 @@ def graph(model: Any) -> str:
     return str(model.graph())
 
 
+@java_call
+def is_tree(model: Any) -> bool:
+    return is_instance(model, "weka.core.Drawable") and model.graphType() == 1
+
+
+@java_call
+def importances(model: Any, header: Any) -> Floats | None:
+    """By attribute, its share in lowering the impurity of a tree or forest; None for any other model."""
+    shares = java_class("wekabridge.Importances").of(model, header)
+    return None if shares is None else to_numpy(shares)
+
+
+@java_call
+def coefficients(model: Any) -> tuple[list[str], Floats] | None:
+    """A linear model's own inputs, and its rows of weights on them; None for any other model."""
+    found = java_class("wekabridge.Coefficients").of(model)
+    return None if found is None else (to_list(found.names()), np.array(list(map(to_numpy, to_list(found.rows())))))
+
+
 def wrapped(model: Any, role: Role) -> Any:
     """The object as python-weka-wrapper3 has it."""
     module, name = _WRAPPERS[role]

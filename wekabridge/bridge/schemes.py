@@ -45,7 +45,13 @@ def part(scheme: str, java_type: str) -> str:
     if not fitting:
         advice = catalogue.remedy(line.name, None)
         raise SettingError(f"{short_name(line.name)} is not a {short_name(java_type)}. {advice}")
-    return canonical(str(replace(line, name=fitting[0] if len(fitting) == 1 else line.name)), None)
+    named = str(replace(line, name=fitting[0] if len(fitting) == 1 else line.name))
+    checked = _checked(named, None)
+    if checked.line.words and not checked.fully_reported:
+        raise SettingError(
+            f"Weka would lose an option of {scheme!r} inside another scheme. Write the outer one as text."
+        )
+    return canonical(named, None)
 
 
 @java_call
@@ -104,7 +110,7 @@ def _check(given: CommandLine, role: Role | None) -> _Checked:
                 f"{short_name(line.name)} ignores {option}{instead}: it is out of range, or other options "
                 f"rule it out. {_where_to_look(line)}"
             )
-    return _Checked(line, fully_reported and _is_accepted(account))
+    return _Checked(line, fully_reported and is_accepted(account))
 
 
 def _check_parts(line: CommandLine) -> _Checked:
@@ -160,7 +166,7 @@ def _first_word(text: str | None) -> str:
     return (text or "").strip().partition(" ")[0]
 
 
-def _is_accepted(line: CommandLine) -> bool:
+def is_accepted(line: CommandLine) -> bool:
     try:
         instantiate(line)
     except SettingError:
@@ -169,7 +175,7 @@ def _is_accepted(line: CommandLine) -> bool:
 
 
 def _differ(first: CommandLine, second: CommandLine) -> bool:
-    return not _is_accepted(second) or not _helper().sameState(instantiate(first), instantiate(second))
+    return not is_accepted(second) or not _helper().sameState(instantiate(first), instantiate(second))
 
 
 @java_call

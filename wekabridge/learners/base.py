@@ -23,6 +23,7 @@ from wekabridge.errors import DataError, SettingError
 from wekabridge.io.atomic import replacing
 from wekabridge.learners import inputs
 from wekabridge.learners.parameters import scheme_with
+from wekabridge.learners.tree_picture import tree_svg
 from wekabridge.preprocessing.unseen import warn_of_unseen
 
 
@@ -102,12 +103,14 @@ class WekaEstimator(BaseEstimator):
 
     def _weights(self, sample_weight: Any, n_rows: int) -> Floats | None:
         weights = inputs.row_weights(sample_weight, n_rows)
-        # A filter hands the weights on to whatever learns from its rows.
-        unequal = weights is not None and np.ptp(weights) and self._role != "filter"
-        if unequal and not models.heeds_weights(self.to_scheme(), self._role):
+        if self._role != "filter":  # A filter hands a Dataset's weights on to whatever learns from its rows.
+            self._refuse_if_ignored(weights)
+        return weights
+
+    def _refuse_if_ignored(self, weights: Floats | None) -> None:
+        if weights is not None and np.ptp(weights) and not models.heeds_weights(self.to_scheme(), self._role):
             remedy = ", or wrap it in WeightedInstancesHandlerWrapper" if self._role == "classifier" else ""
             raise SettingError(f"{self._name} would ignore sample_weight. Leave the weights out{remedy}.")
-        return weights
 
     def __sklearn_tags__(self) -> Any:
         return inputs.tag_inputs(super().__sklearn_tags__())
@@ -141,6 +144,19 @@ class Model(WekaEstimator):
     def graph(self) -> str:
         """The model's graph: Graphviz source for a tree, XML BIF for a Bayesian network."""
         return models.graph(self._fitted().java)
+
+    def to_svg(self) -> str:
+        """A tree as an SVG picture, which is also how a notebook shows it. A large tree is cut to its top levels."""
+        if not models.is_tree(self._fitted().java):
+            raise SettingError(f"{self._name} is not a tree. J48, REPTree, RandomTree, LMT and M5P are.")
+        return tree_svg(self.graph())
+
+    def _repr_mimebundle_(self, **options: Any) -> dict[str, str]:
+        bundle: dict[str, str] = super()._repr_mimebundle_(**options)
+        if self.__sklearn_is_fitted__() and models.is_tree(self._trained.java):
+            picture = self.to_svg()
+            bundle |= {"image/svg+xml": picture, "text/html": f'<div style="overflow-x: auto">{picture}</div>'}
+        return bundle
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write a .model file, with its header, for the Explorer, ``java ... -l`` or `load_model`.

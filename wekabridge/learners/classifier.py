@@ -92,6 +92,9 @@ class Classifier(ClassifierMixin, Predictor):
         """The accuracy on a Dataset, or on X and y."""
         return float(super().score(*self._scored(X, y, sample_weight)))
 
+    def _oriented(self, weights: Floats) -> Floats:
+        return -weights if len(weights) == 1 and list(self.classes_) == list(self.labels_[::-1]) else weights
+
     def _set_labels(self, declared: pd.Index[Any], used: pd.Index[Any]) -> None:
         self.labels_: NDArray[Any] = declared.to_numpy()
         self.classes_: NDArray[Any] = pd.Categorical(used.to_numpy()).categories.to_numpy()

@@ -92,8 +92,9 @@ class Filter(TransformerMixin, WekaEstimator):
 
     def _first_batch(self, X: Any, y: Any, sample_weight: Any) -> Any:
         self._forget()
-        y, sample_weight = inputs.target_and_weights(X, y, sample_weight)
         features = inputs.fit_features(self, X)
+        self._refuse_if_ignored(inputs.row_weights(sample_weight, len(features)))
+        y, sample_weight = inputs.target_and_weights(X, y, sample_weight)
         target = None if y is None else inputs.any_target(y, features, X)
         self._set_header(X, features, target)
         return self._learn(self._rows(features, target, sample_weight))

@@ -113,12 +113,15 @@ class Namespace:
         role = MODULES[self._module]
         found = self._within(catalogue.matches(name, role))
         if len(found) == 1:
+            if self._module == "regressors" and "numeric" not in models.class_kinds(found[0]):
+                raise AttributeError(f"{name} can't predict numbers. It is among the classifiers.")
             return class_for(self._module, found[0])
         if found:
             paths = " or ".join(f"{self._module}.{python_path(each, role)}" for each in found)
             raise AttributeError(f"{name} can mean {paths}.")
-        if any(name in each.split(".")[:-1] for each in self._within(catalogue.classes(role))):
-            return Namespace(self._module, (*self._words, name))
+        word = name.removesuffix("_")  # As in global_, which Python would take for its keyword.
+        if any(word in each.split(".")[:-1] for each in self._within(catalogue.classes(role))):
+            return Namespace(self._module, (*self._words, word))
         raise AttributeError(
             f"There is no {'.'.join([self._module, *self._words, name])}. {catalogue.remedy(name, role)}"
         )

@@ -12,8 +12,9 @@ import numpy as np
 import pandas as pd
 from sklearn.utils.validation import check_array, check_is_fitted, column_or_1d
 
-from wekabridge.data import Dataset, Floats, as_frame, as_labels, label_text, require_columns
+from wekabridge.data import Dataset, Floats, as_frame, as_labels, holds_quantities, label_text, require_columns
 from wekabridge.data.columns import kind_of, numbers_of
+from wekabridge.data.frames import TYPES_GUESSED
 from wekabridge.errors import DataError, SettingError
 from wekabridge.preprocessing.unseen import UnseenCategoryWarning as UnseenCategoryWarning
 
@@ -105,10 +106,14 @@ def numeric_target(y: Any, features: pd.DataFrame) -> pd.Series[Any]:
 def any_target(y: Any, features: pd.DataFrame, X: Any = None) -> pd.Series[Any]:
     """y for a scheme that takes either kind of class: floats are numbers, and all else is labels.
 
-    If y came from a Dataset `X`, its `is_regression` decides.
+    The class of a Dataset `X`, or of a file that declares no types, is what reading it would make of it.
     """
     column = _target(y, features)
-    numeric = X.is_regression if isinstance(X, Dataset) else pd.api.types.is_float_dtype(column)
+    if isinstance(X, Dataset):
+        numeric = X.is_regression
+    else:
+        guessed = getattr(y, "attrs", {}).get(TYPES_GUESSED)
+        numeric = pd.api.types.is_float_dtype(column) and (not guessed or holds_quantities(column))
     return column.astype(float) if numeric else _distinct_labels(column)
 
 

@@ -37,7 +37,8 @@ def load_model(
     if header is not None:
         schema, (relation, class_index) = schema_of(header), model_files.relation_and_class(header)
     elif trained_on is not None:
-        schema, relation = trained_on.schema, trained_on.relation
+        whole = model_files.is_clusterer(trained.java)
+        schema, relation = (trained_on if whole else trained_on.for_task()).schema, trained_on.relation
         class_index = schema.names.index(trained_on.target)
     else:
         raise DataError(

@@ -1,18 +1,21 @@
-"""Three of Weka's learners, with Python names for their options. The defaults are Weka's."""
+"""Three of Weka's learners, with scikit-learn's kind of names for their main properties. The defaults are Weka's."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from joblib import effective_n_jobs
 
-from wekabridge.bridge.options import CommandLine, join
+from wekabridge.bridge.beans import scheme_of
+from wekabridge.bridge.options import CommandLine
 from wekabridge.checks import require_choice, require_count, require_number, require_positive, require_switch
 from wekabridge.errors import SettingError
 from wekabridge.learners.classifier import Classifier, WekaClassifier, plain_scheme
 from wekabridge.learners.parameters import JAVA_INT_MAX, require_java_int, scheme_with
 
 _LAYER_LETTERS = ("a", "i", "o", "t")
+_WEIGHTINGS = {None: "No distance weighting", "inverse": "Weight by 1/distance", "similarity": "Weight by 1-distance"}
 _SEARCHES = {
     "linear": "LinearNNSearch",
     "kd-tree": "KDTree",
@@ -87,20 +90,20 @@ class MultilayerPerceptron(Classifier):
     def _scheme(self) -> str:
         sizes: Any = self.hidden_layers
         layers = sizes if isinstance(sizes, list | tuple | np.ndarray) else [sizes]
-        options = {
-            "H": [_layer(size) for size in layers] or 0,
-            "N": require_java_int("epochs", self.epochs, 1),
-            "L": require_positive("learning_rate", self.learning_rate, 1),
-            "M": require_number("momentum", self.momentum, 0, 1),
-            "D": require_switch("decay", self.decay),
-            "V": require_count("validation_percent", self.validation_percent, 0, 99),
-            "E": require_java_int("patience", self.patience, 1),
-            "B": not require_switch("nominal_to_binary", self.nominal_to_binary),
-            "I": not require_switch("normalize", self.normalize),
-            "R": not require_switch("reset", self.reset),
-            "S": require_java_int("random_state", self.random_state, 0),
-        }
-        return scheme_with("weka.classifiers.functions.MultilayerPerceptron", options)
+        return scheme_of(
+            "weka.classifiers.functions.MultilayerPerceptron",
+            hidden_layers=[_layer(size) for size in layers] or 0,
+            training_time=require_java_int("epochs", self.epochs, 1),
+            learning_rate=require_positive("learning_rate", self.learning_rate, 1),
+            momentum=require_number("momentum", self.momentum, 0, 1),
+            decay=require_switch("decay", self.decay),
+            validation_set_size=require_count("validation_percent", self.validation_percent, 0, 99),
+            validation_threshold=require_java_int("patience", self.patience, 1),
+            nominal_to_binary_filter=require_switch("nominal_to_binary", self.nominal_to_binary),
+            normalize_attributes=require_switch("normalize", self.normalize),
+            reset=require_switch("reset", self.reset),
+            seed=require_java_int("random_state", self.random_state, 0),
+        )
 
 
 class IBk(Classifier):
@@ -147,22 +150,20 @@ class IBk(Classifier):
         self.window = window
 
     def _scheme(self) -> str:
-        weighting = require_choice("weighting", self.weighting, (None, "inverse", "similarity"))
+        weighting = _WEIGHTINGS[require_choice("weighting", self.weighting, _WEIGHTINGS)]
         distance = "weka.core." + _DISTANCES[require_choice("distance", self.distance, _DISTANCES)]
         search = "weka.core.neighboursearch." + _SEARCHES[require_choice("search", self.search, _SEARCHES)]
         if self.search != "linear" and self.distance != "euclidean":
             raise SettingError(f"search={self.search!r} needs distance='euclidean', not {self.distance!r}.")
-        options = {
-            "K": require_java_int("k", self.k, 1),
-            "I": weighting == "inverse",
-            "F": weighting == "similarity",
-            "X": require_switch("select_k", self.select_k),
-            "W": require_java_int("window", self.window, 0),
-            "A": scheme_with(
-                search, {"A": scheme_with(distance, {"D": not require_switch("normalize", self.normalize)})}
-            ),
-        }
-        return scheme_with("weka.classifiers.lazy.IBk", options)
+        measure = scheme_of(distance, dont_normalize=not require_switch("normalize", self.normalize))
+        return scheme_of(
+            "weka.classifiers.lazy.IBk",
+            knn=require_java_int("k", self.k, 1),
+            distance_weighting=weighting,
+            cross_validate=require_switch("select_k", self.select_k),
+            window_size=require_java_int("window", self.window, 0),
+            nearest_neighbour_search_algorithm=scheme_with(search, {"A": measure}),
+        )
 
 
 class Bagging(Classifier):
@@ -214,15 +215,17 @@ class Bagging(Classifier):
         jobs = 1 if self.n_jobs is None else require_java_int("n_jobs", self.n_jobs, -JAVA_INT_MAX)
         if jobs == 0:
             raise SettingError("n_jobs must be a number of threads, or -1 for one on each core, not 0.")
-        options = {
-            "I": require_java_int("n_estimators", self.n_estimators, 1),
-            "P": require_java_int("bag_percent", self.bag_percent, 1),
-            "O": require_switch("out_of_bag", self.out_of_bag),
-            "represent-copies-using-weights": require_switch("copies_as_weights", self.copies_as_weights),
-            "num-slots": effective_n_jobs(jobs),
-            "S": require_java_int("random_state", self.random_state, 0),
-        }
-        return scheme_with(join(["weka.classifiers.meta.Bagging", "-W", member.name, "--", *member.words]), options)
+        own = scheme_of(
+            "weka.classifiers.meta.Bagging",
+            num_iterations=require_java_int("n_estimators", self.n_estimators, 1),
+            bag_size_percent=require_java_int("bag_percent", self.bag_percent, 1),
+            calc_out_of_bag=require_switch("out_of_bag", self.out_of_bag),
+            represent_copies_using_weights=require_switch("copies_as_weights", self.copies_as_weights),
+            num_execution_slots=effective_n_jobs(jobs),
+            seed=require_java_int("random_state", self.random_state, 0),
+        )
+        # Spliced in as text, which keeps even the options that Weka leaves out of its account of a member.
+        return str(replace(CommandLine.parse(own).changed({"-W": member.name}), tail=tuple(member.words)))
 
 
 def member_scheme(name: str, estimator: Any) -> str:

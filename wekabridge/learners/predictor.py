@@ -19,6 +19,42 @@ class Predictor(Model):
 
     _role = "classifier"
 
+    @property
+    def feature_importances_(self) -> Floats:
+        """Each feature's share in lowering the entropy, or squared error, of a tree; of a forest, the trees' mean.
+
+        J48, REPTree, RandomTree, RandomForest, and Bagging or RandomCommittee of those, have it.
+        """
+        shares = models.importances(self._fitted().java, self._header())
+        if shares is None:
+            raise AttributeError(f"{self._name} is not a tree or a forest with feature_importances_.")
+        return np.delete(shares, self.class_index_)
+
+    @property
+    def coef_(self) -> Floats:
+        """The weights that LinearRegression, Logistic, SGD or a linear SMO prints. The last two scale their inputs.
+
+        A regressor has one for each feature. A classifier has rows of them: one that favours ``classes_[1]``, if
+        there are two classes, and else Weka's own for each label or pair of labels. Where Weka has made several
+        inputs of a nominal feature, that gets the weight which is farthest from 0.
+        """
+        found = models.coefficients(self._fitted().java)
+        if found is None:
+            raise AttributeError(f"{self._name} is not a linear model with coef_.")
+        columns = {name: at for at, name in enumerate(self._input_names)}
+        weights = np.zeros((len(found[1]), len(columns)))
+        for name, column in zip(found[0], found[1].T, strict=True):
+            while name not in columns and "=" in name:  # The input for a label is called feature=label.
+                name = name.rpartition("=")[0]
+            if (at := columns.get(name)) is not None:
+                weights[:, at] = np.where(abs(column) > abs(weights[:, at]), column, weights[:, at])
+        return self._oriented(weights)
+
+    def _oriented(self, weights: Floats) -> Floats:
+        """Weka's rows of weights, in the shape and with the signs that scikit-learn has."""
+        row: Floats = weights[0]
+        return row
+
     def _train(self, X: Any, features: pd.DataFrame, target: pd.Series[Any], sample_weight: Any) -> None:
         self._set_header(X, features, target)
         self._trained = models.Trained(models.train(self.to_scheme(), self._rows(features, target, sample_weight)))

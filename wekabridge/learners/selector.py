@@ -77,9 +77,9 @@ class WekaSelector(TunableOptions, Selector, WekaEstimator):
 
     Parameters
     ----------
-    evaluator : str
+    evaluator : str, or one of `wekabridge.evaluators`
         A scheme, as in `WekaClassifier`.
-    search : str, optional
+    search : str, or one of `wekabridge.searches`, optional
         Ranker for an evaluator of single attributes, and BestFirst for one of subsets, if not given.
     evaluator_options, search_options : dict, optional
         Options that replace the schemes', by flag. A grid search reaches them as ``search_options__N``.
@@ -102,8 +102,8 @@ class WekaSelector(TunableOptions, Selector, WekaEstimator):
 
     def __init__(
         self,
-        evaluator: str = "CfsSubsetEval",
-        search: str | None = None,
+        evaluator: Any = "CfsSubsetEval",
+        search: Any = None,
         evaluator_options: Mapping[str, Any] | None = None,
         search_options: Mapping[str, Any] | None = None,
     ) -> None:

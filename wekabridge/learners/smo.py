@@ -2,11 +2,12 @@
 
 import math
 
+from wekabridge.bridge.beans import scheme_of
 from wekabridge.checks import require_choice, require_number, require_positive, require_switch
 from wekabridge.errors import SettingError
 from wekabridge.learners.classifier import Classifier
 from wekabridge.learners.named import member_scheme
-from wekabridge.learners.parameters import require_java_int, scheme_with
+from wekabridge.learners.parameters import require_java_int
 
 _PACKAGE = "weka.classifiers.functions.supportVector"
 _SCALINGS = ("normalize", "standardize", None)  # In the order of Weka's codes.
@@ -99,25 +100,25 @@ class SMO(Classifier):
     def _scheme(self) -> str:
         extensions = {
             "balance": require_switch("balanced", self.balanced),
-            "one-vs-rest": require_choice("multiclass", self.multiclass, ("pairwise", "one-vs-rest")) != "pairwise",
+            "one_vs_rest": require_choice("multiclass", self.multiclass, ("pairwise", "one-vs-rest")) != "pairwise",
         }
         extended, calibrated = any(extensions.values()), self.calibrator is not None
         if extended and calibrated:
             raise SettingError("A calibrator needs multiclass='pairwise' and balanced=False.")
         folds = self.calibration_folds
-        options = {
-            "C": require_positive("C", self.C),
-            "K": self._kernel(),
-            "N": _SCALINGS.index(require_choice("scaling", self.scaling, _SCALINGS)),
-            "M": calibrated,
-            "calibrator": calibrated and member_scheme("calibrator", self.calibrator),
-            "V": folds is not None and require_java_int("calibration_folds", folds, 2),
-            "L": require_positive("tol", self.tol),
-            "P": require_positive("epsilon", self.epsilon),
-            "W": require_java_int("random_state", self.random_state, 0),
-        }
-        name = "wekabridge.ExtendedSMO" if extended else "weka.classifiers.functions.SMO"
-        return scheme_with(name, extensions | options)
+        return scheme_of(
+            "wekabridge.ExtendedSMO" if extended else "weka.classifiers.functions.SMO",
+            c=require_positive("C", self.C),
+            kernel=self._kernel(),
+            filter_type=_SCALINGS.index(require_choice("scaling", self.scaling, _SCALINGS)),
+            build_calibration_models=calibrated,
+            calibrator=member_scheme("calibrator", self.calibrator) if calibrated else None,
+            num_folds=None if folds is None else require_java_int("calibration_folds", folds, 2),
+            tolerance_parameter=require_positive("tol", self.tol),
+            epsilon=require_positive("epsilon", self.epsilon),
+            random_seed=require_java_int("random_state", self.random_state, 0),
+            **extensions if extended else {},
+        )
 
     def _kernel(self) -> str:
         gamma = None if self.gamma is None else require_positive("gamma", self.gamma)
@@ -125,19 +126,19 @@ class SMO(Classifier):
             "polynomial": (
                 f"{_PACKAGE}.PolyKernel",
                 {
-                    "E": require_positive("degree", self.degree),
-                    "L": require_switch("lower_order", self.lower_order),
+                    "exponent": require_positive("degree", self.degree),
+                    "use_lower_order": require_switch("lower_order", self.lower_order),
                 },
             ),
-            "rbf": (f"{_PACKAGE}.RBFKernel", {"G": gamma}),
+            "rbf": (f"{_PACKAGE}.RBFKernel", {"gamma": gamma}),
             "puk": (
                 f"{_PACKAGE}.Puk",
-                {"O": require_positive("omega", self.omega), "S": require_positive("sigma", self.sigma)},
+                {"omega": require_positive("omega", self.omega), "sigma": require_positive("sigma", self.sigma)},
             ),
             "tanh": (
                 "wekabridge.TanhKernel",
-                {"G": gamma, "R": require_number("coef0", self.coef0, -math.inf)},
+                {"gamma": gamma, "offset": require_number("coef0", self.coef0, -math.inf)},
             ),
         }
-        name, options = kernels[require_choice("kernel", self.kernel, kernels)]
-        return scheme_with(name, {**options, "C": require_java_int("cache_size", self.cache_size, -1)})
+        name, values = kernels[require_choice("kernel", self.kernel, kernels)]
+        return scheme_of(name, cache_size=require_java_int("cache_size", self.cache_size, -1), **values)

@@ -42,6 +42,34 @@ public class ExtendedSMO extends SMO {
         + " each class against the rest, where the highest decision value wins.";
   }
 
+  public boolean getBalance() {
+    return balanced;
+  }
+
+  public void setBalance(boolean balance) {
+    balanced = balance;
+  }
+
+  public String balanceTipText() {
+    return "Multiply C by N / (2 N_side) for the rows on each side of each machine.";
+  }
+
+  public boolean getOneVsRest() {
+    return oneAgainstRest;
+  }
+
+  public void setOneVsRest(boolean oneVsRest) {
+    oneAgainstRest = oneVsRest;
+  }
+
+  public String oneVsRestTipText() {
+    return "Train one machine for each class against the rest, in place of one for each pair.";
+  }
+
+  List<? extends SMO> machines() {
+    return machines;
+  }
+
   @Override
   public void buildClassifier(Instances training) throws Exception {
     if (getBuildCalibrationModels()) {
