@@ -9,7 +9,7 @@ from wekabridge.data import Floats, Ints
 from wekabridge.twins import filters
 from wekabridge.twins.base import TwinSplit
 from wekabridge.twins.compiling import inlined, kernel
-from wekabridge.twins.naive_bayes.ordering import Columns, columns_of
+from wekabridge.twins.naive_bayes.ordering import Columns, ranked_columns
 
 DEFAULT_PRECISION = 0.01
 LEAST_DEVIATION = 1e-10  # Weka keeps the deviation that it had before a row brought it down to this.
@@ -30,7 +30,7 @@ class Sample(NamedTuple):
 
     @classmethod
     def of(cls, split: TwinSplit) -> Self:
-        table, columns = split.table, split.table.derived(columns_of)
+        table, columns = split.table, split.table.derived(ranked_columns)
         levels, precisions = np.empty((len(columns.levels), len(split.train)), np.uint32), np.empty(len(columns.levels))
         _take_rows(columns, split.train, levels, np.zeros(len(columns.values), np.bool_), precisions)
         precisions[table.label_counts > 0] = 1
@@ -54,7 +54,7 @@ def _take_rows(
             taken[at] = column[np.uint64(rows[at])]
             is_seen[taken[at]] = True
         span, gaps, last = 0.0, -1, 0.0
-        for level in range(columns.first[feature], columns.first[feature + 1] - 1):
+        for level in range(columns.first[feature] + 1, columns.first[feature + 1]):
             if is_seen[level]:
                 span += columns.values[level] - last if gaps >= 0 else 0.0
                 gaps, last = gaps + 1, columns.values[level]

@@ -37,14 +37,14 @@ def _fill_table(model: Model, values: Floats, first: Ints, features: Ints, table
     for side, label in np.ndindex(model.priors.shape):
         line = table[side, label]
         for feature in features:
-            missing, precision = first[feature + 1] - 1, model.precisions[feature]
+            missing, end, precision = first[feature], first[feature + 1], model.precisions[feature]
             if model.first_label[feature + 1] > model.first_label[feature]:
-                for level in range(first[feature], missing):
+                for level in range(missing + 1, end):
                     line[level] = max(LEAST, model.shares[side, label, model.first_label[feature] + int(values[level])])
             else:
                 mean, deviation = model.means[label, feature], model.deviations[label, feature]
                 shift, stretch = model.shifts[side, label, feature], model.stretches[side, label, feature]
-                for level in range(first[feature], missing, WIDTH):
+                for level in range(missing + 1, end, WIDTH):
                     offset = load(values, level, WIDTH) - mean
                     low, high = (offset - precision / 2) / deviation, (offset + precision / 2) / deviation
                     low, high = low - (shift + stretch * abs(low)), high + (shift + stretch * abs(high))
@@ -72,7 +72,7 @@ def _look_up(likelihoods: Likelihoods, start: int, features: Ints, block: Block)
     for feature in features:
         levels = test.levels[feature, start : start + BLOCK]
         for lane in range(len(levels)):
-            block.limits[feature, lane] = 0.0 if levels[lane] == test.first[feature + 1] - 1 else LEAST
+            block.limits[feature, lane] = 0.0 if levels[lane] == test.first[feature] else LEAST
         for side in range(sides):
             for label in range(classes):
                 for lane in range(len(levels)):

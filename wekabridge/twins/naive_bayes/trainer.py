@@ -13,7 +13,7 @@ from wekabridge.data import Bools, Floats, Ints
 from wekabridge.twins import filters
 from wekabridge.twins.base import Declined, Models, TwinSplit, Unmeasured
 from wekabridge.twins.naive_bayes.estimates import Model, Sample, Sums, rounded
-from wekabridge.twins.naive_bayes.ordering import Columns, wekas_order
+from wekabridge.twins.naive_bayes.ordering import Columns, ranked_columns, wekas_order
 from wekabridge.twins.naive_bayes.products import DOUBTFUL, Block, Likelihoods, fill_products, fill_winners
 
 SAFE_SIZE = 1e70  # Values and weights up to this, and precisions down to its inverse, keep sums and z-scores finite.
@@ -29,7 +29,7 @@ class NaiveBayesTrainer:
         sizes = np.concatenate([sample.values, self.test.values, sample.weights, 1 / sample.precisions])
         if (abs(sizes) > SAFE_SIZE).any():
             raise Declined("The values are large or close enough to leave the range of doubles.")
-        self.is_numeric = split.table.label_counts == 0
+        self.is_numeric, self.first_level = split.table.label_counts == 0, split.table.derived(ranked_columns).first
 
     def train(self, masks: Bools) -> Models:
         models = [(self._model(mask), np.flatnonzero(mask)) for mask in masks]
@@ -48,7 +48,7 @@ class NaiveBayesTrainer:
         return winners
 
     def _model(self, mask: Bools) -> Model:
-        order = wekas_order(self.sample.levels, np.flatnonzero(mask & self.is_numeric))
+        order = wekas_order(self.sample.levels, self.first_level, np.flatnonzero(mask & self.is_numeric))
         return Model.of(self.sample, order, Sums.of(self.sample, order, np.flatnonzero(mask)))
 
     @cached_property
