@@ -95,3 +95,20 @@ def test_a_damaged_repeat_gets_one_message(cli, command, tmp_path):
     (tmp_path / "run" / "archives" / "repeat-2.json").write_text(json.dumps({}))
     done = cli(*command, "--repeats", 2, "--resume")
     assert (done.returncode, "repeat-2.json is damaged" in done.stderr) == (2, True)
+
+
+@pytest.mark.slow
+def test_a_lost_scheduler_gets_one_message_and_the_run_resumes(cli, command, monkeypatch):
+    distributed = pytest.importorskip("distributed")
+    shape = {"n_workers": 1, "threads_per_worker": 1, "processes": False, "protocol": "tcp://", "host": "127.0.0.1"}
+    with distributed.LocalCluster(**shape, dashboard_address=None) as cluster:
+        submit = distributed.Client.submit
+
+        def close_first(client, *arguments, **options):
+            cluster.close()
+            return submit(client, *arguments, **options)
+
+        monkeypatch.setattr(distributed.Client, "submit", close_first)
+        done = cli(*command, "--scheduler", cluster.scheduler_address)
+    assert (done.returncode, "scheduler" in done.stderr.partition("Error: ")[2]) == (2, True)
+    assert cli(*command, "--resume").returncode == 0

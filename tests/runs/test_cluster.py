@@ -38,6 +38,12 @@ def test_a_worker_killed_in_mid_search_changes_nothing(client, learner):
     assert remote.equals(local)
 
 
+def test_a_comparison_on_a_cluster_has_the_same_scores(client):
+    plan = ({"flows": synthetic_flows(90)}, {"all": None, "top": "top-k k=3"}, {"tree": "J48"}, 2)
+    remote, local = (wb.compare(*plan, client=each).scores[["selected", "accuracy"]] for each in (client, None))
+    assert (remote.equals(local), remote["accuracy"].count()) == (True, 4)
+
+
 def test_select_with_repeats_on_a_scheduler(cli, client, samples, tmp_path):
     command = ("select", samples / "flows.arff", *SMALL, "--repeats", 3)
     assert cli(*command, "--out", tmp_path / "remote", "--scheduler", client.scheduler.address).returncode == 0

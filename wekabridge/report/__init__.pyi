@@ -11,4 +11,7 @@ from .plots import plot_rankings as plot_rankings
 from .plots import plot_roc as plot_roc
 from .plots import plot_sizes as plot_sizes
 from .plots import plot_study_roc as plot_study_roc
+from .study_plots import plot_critical_difference as plot_critical_difference
+from .study_plots import plot_study_convergence as plot_study_convergence
+from .study_plots import plot_study_fronts as plot_study_fronts
 from .summary import show_run as show_run

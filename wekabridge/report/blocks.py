@@ -76,13 +76,20 @@ class Plot:
 
 
 @dataclass(frozen=True)
+class Export:
+    """A table that is written to the folder, but is too large for the page."""
+
+    table: Table
+
+
+@dataclass(frozen=True)
 class Row:
     """Two or three blocks side by side."""
 
     blocks: Sequence[Block]
 
 
-Block = Text | Bullets | Terms | Names | Code | Tiles | Plot | Row | Table | SideBySide
+Block = Text | Bullets | Terms | Names | Code | Tiles | Plot | Export | Row | Table | SideBySide
 
 
 class Section(NamedTuple):
@@ -106,7 +113,7 @@ class Page:
 
     @property
     def tables(self) -> dict[str, Table]:
-        found = (block.table if isinstance(block, Plot | SideBySide) else block for block in self.blocks)
+        found = (block.table if isinstance(block, Plot | Export | SideBySide) else block for block in self.blocks)
         return {table.name: table for table in found if isinstance(table, Table)}
 
     @property

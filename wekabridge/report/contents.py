@@ -6,12 +6,22 @@ from typing import Any
 from wekabridge.report.blocks import Page, Section
 from wekabridge.report.sources import RunOrPath, opened
 from wekabridge.report.text import counted
+from wekabridge.runs import Study
 
 SECTIONS = ("paper", "result", "front", "search", "rankings", "stages", "errors", "spread", "data", "again")
+STUDY_SECTIONS = ("scores", "significance", "classes", "features", "searches", "data")
+NOUNS = {"selector": "selector", "learner": "learner", "data": "data set"}
 
 
 def page_of(run: RunOrPath) -> Page:
-    record = opened(run).record
+    if isinstance(run := opened(run), Study):
+        sizes = " by ".join(counted(run.scores[key].nunique(), noun) for key, noun in NOUNS.items())
+        lead = (
+            f"With {counted(len(run.scores.groupby(['repeat', 'fold'])), 'split')} of each data set, the same for all."
+        )
+        sections = [*_sections(STUDY_SECTIONS, run, "comparison."), *_sections(("again",), run.record)]
+        return Page(f"wekabridge compare · seed {run.record.seed}", sizes, lead, sections)
+    record = run.record
     preset = [f"{record.settings.preset} preset"] if record.settings.preset else []
     eyebrow = " · ".join([f"wekabridge {record.kind}", *preset, f"seed {record.seed}"])
     if record.study:
@@ -25,8 +35,8 @@ def page_of(run: RunOrPath) -> Page:
     return Page(eyebrow, heading, lead, _sections(SECTIONS, record))
 
 
-def _sections(names: tuple[str, ...], record: Any) -> list[Section]:
+def _sections(names: tuple[str, ...], record: Any, folder: str = "") -> list[Section]:
     """Each module has a `TITLE`, and `blocks(record)`, which gives none where the section doesn't apply."""
-    modules = {name: importlib.import_module(f"wekabridge.report.sections.{name}") for name in names}
+    modules = {name: importlib.import_module(f"wekabridge.report.sections.{folder}{name}") for name in names}
     found = (Section(name, module.TITLE, list(module.blocks(record))) for name, module in modules.items())
     return [section for section in found if section.blocks]

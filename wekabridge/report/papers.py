@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 
 from wekabridge.report.table import Table
-from wekabridge.report.text import MISSING, figure_text
-from wekabridge.runs.record import PUBLISHED, Figure, Form, PaperTable
+from wekabridge.report.text import MISSING, distance_text, figure_text
+from wekabridge.runs.record import PUBLISHED, Figure, PaperTable
 
 MOST_COLUMNS = 12
 OUTCOMES = ("TP", "TN", "FP", "FN")
@@ -64,7 +64,7 @@ class SideBySide:
         definition = self.paper.definitions[figure]
         if source == PUBLISHED:  # Padding with zeros would claim digits that the paper may not give.
             return Entry(f"{mean * 100:g}%" if definition.form == "rate" else f"{mean:,g}")
-        spread = "" if deviation is None else f"± {_distance(definition.form, deviation)}"
+        spread = "" if deviation is None else f"± {distance_text(definition.form, deviation)}"
         return Entry(
             figure_text(definition.form, mean), spread, _gap(definition, mean, self.mean(row, PUBLISHED, figure))
         )
@@ -87,14 +87,10 @@ class SideBySide:
         )
 
 
-def _distance(form: Form, difference: float) -> str:
-    return f"{abs(difference) * 100:.2f}" if form == "rate" else figure_text(form, abs(difference))
-
-
 def _gap(figure: Figure, ours: float, published: float | None) -> str:
     if published is None or figure.greater_is_better is None:
         return ""
     difference = round(ours - published, 4)
     if not difference or (difference > 0) == figure.greater_is_better:
         return ""
-    return f"{'▼' if difference < 0 else '▲'} {_distance(figure.form, difference)}"
+    return f"{'▼' if difference < 0 else '▲'} {distance_text(figure.form, difference)}"

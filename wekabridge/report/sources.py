@@ -7,9 +7,10 @@ import numpy as np
 import pandas as pd
 
 from wekabridge.errors import RunError, SettingError
-from wekabridge.runs import Record, open_run
+from wekabridge.runs import Record, Study
 from wekabridge.runs.record import Evaluation, Search
 from wekabridge.runs.run import Recorded
+from wekabridge.runs.study import open_any
 from wekabridge.selection.aggregation import borda_table
 
 RunOrPath: TypeAlias = Recorded[Any] | Record | str | os.PathLike[str]
@@ -20,12 +21,19 @@ def opened(run: RunOrPath) -> Recorded[Any]:
         return Recorded(run)
     if not _is_run(run):
         raise SettingError(f"This needs a run or its folder, and was given a {type(run).__name__}.")
-    return run if isinstance(run, Recorded) else open_run(run)
+    return open_any(run)
 
 
 def record_of(run: RunOrPath) -> Record:
-    record: Record = opened(run).record
+    if not isinstance(record := opened(run).record, Record):
+        raise RunError("There is nothing to plot: this is for one run, and was given a comparison.")
     return record
+
+
+def study_of(run: RunOrPath) -> Study:
+    if not isinstance(found := opened(run), Study):
+        raise RunError("There is nothing to plot: this is for a comparison, and was given one run.")
+    return found
 
 
 def selected(source: Any) -> list[str]:

@@ -5,18 +5,23 @@ from collections.abc import Mapping
 
 from wekabridge.report.papers import SideBySide
 from wekabridge.report.sections import result, spread
+from wekabridge.report.sections.comparison import scores, significance
 from wekabridge.report.sources import RunOrPath, opened
 from wekabridge.report.table import Table
 from wekabridge.report.terminal import show_table
 from wekabridge.report.text import listed, visible
-from wekabridge.runs import layout
+from wekabridge.runs import Study, layout
 
 
 def show_run(run: RunOrPath) -> None:
     """Print a run's result, as the command that made it does."""
     run = opened(run)
     record = run.record
-    if record.study:
+    if isinstance(run, Study):
+        for table in (scores.by_learner(run, record.metric), *([] if run.t_tests.empty else [significance.wins(run)])):
+            _show(table)
+        print(significance.over_data_sets(run), *(visible(f"Warning: {it}") for it in scores.warnings(run)), sep="\n")
+    elif record.study:
         seeds = len(record.study.seeds)
         _show_facts(
             {"Study": record.settings.method, "Paper": record.study.citation, "Preset": result.facts(record)["Preset"]}

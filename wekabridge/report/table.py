@@ -58,4 +58,4 @@ class Table:
 
 
 def _words(value: Any) -> str:
-    return listed(value) if isinstance(value, list) else str(value)
+    return listed(value) if isinstance(value, list) else "" if pd.isna(value) else str(value)

@@ -65,9 +65,18 @@ def figure_text(form: Form, value: Any) -> str:
     return f"{value:.4f}" if form == "decimal" else f"{value:,.2f}"
 
 
+def with_spread(form: Form, mean: float, deviation: float) -> str:
+    """A mean and its standard deviation, which for a rate is in percentage points."""
+    return figure_text(form, mean) + ("" if pd.isna(deviation) else f" ± {distance_text(form, deviation)}")
+
+
+def distance_text(form: Form, difference: float) -> str:
+    return f"{abs(difference) * 100:.2f}" if form == "rate" else figure_text(form, abs(difference))
+
+
 def points(difference: float) -> str:
     """A difference of two rates, in percentage points."""
-    return f"{difference * 100:+.2f}" if difference else "0.00"
+    return MISSING if pd.isna(difference) else f"{difference * 100:+.2f}" if difference else "0.00"
 
 
 def interval_text(interval: Interval) -> str:

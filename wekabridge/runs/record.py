@@ -234,7 +234,7 @@ class StudyCurve(Curve):
     source: str
 
 
-class Study(Part):
+class PaperResults(Part):
     citation: str
     protocols: dict[str, str]
     seeds: list[int]
@@ -310,7 +310,7 @@ class Record(Provenance):
     front: list[FrontPoint] = []
     repeats: Spread | None = None
     outer_folds: Spread | None = None
-    study: Study | None = None
+    study: PaperResults | None = None
     evaluations: list[Evaluation] = []
     audit: list[Finding]
 

@@ -183,7 +183,9 @@ class Run(Recorded[Record]):
 def open_run(path: str | os.PathLike[str]) -> Run:
     """Open the folder that `select` or `reproduce` wrote, in this release or an earlier one."""
     folder = Path(path).expanduser()
-    return Run(validated(Record, read_result(folder), folder / layout.RESULT), folder)
+    if (result := read_result(folder)).get("kind") == "compare":
+        raise RunError(f"{folder} holds a comparison, which has no model of its own. wb.open_study opens it.")
+    return Run(validated(Record, result, folder / layout.RESULT), folder)
 
 
 def predict_by_file(path: Path, model: Any, rows: Dataset) -> pd.DataFrame:

@@ -14,6 +14,7 @@ import pandas as pd
 
 from wekabridge.data import Dataset, as_labels, label_text, require_columns
 from wekabridge.data.columns import kind_of, milliseconds_of
+from wekabridge.data.sampling import stratified_sample
 from wekabridge.data.schema import encode_column
 from wekabridge.errors import DataError, SettingError
 from wekabridge.evaluation.findings import screen
@@ -37,6 +38,17 @@ class PreparedData:
     inputs: list[Input]
     findings: list[Finding]
     notes: list[str]
+
+    def sampled(self, size: int | None, seed: int) -> PreparedData:
+        """With a stratified sample of at most `size` rows of each table."""
+        design, notes = self.design, list(self.notes)
+        if size is None or max(len(each.frame) for each in (design.data, design.test) if each) <= size:
+            return self
+        rows = stratified_sample(design.data.y, size, seed)
+        test = design.test and design.test.take(stratified_sample(design.test.y, size, seed))
+        groups = None if design.groups is None else design.groups[rows]
+        notes.append(f"A stratified sample of at most {size:,} rows of each table was used.")
+        return replace(self, design=replace(design, data=design.data.take(rows), test=test, groups=groups), notes=notes)
 
 
 def prepare(

@@ -1,4 +1,4 @@
-"""The calls that make and check a run: one selection, a paper's tables, and plain Weka's verdict on either."""
+"""The calls that make and check a run: one selection, a comparison, a paper's tables, and plain Weka's verdict."""
 
 import lazy_loader
 

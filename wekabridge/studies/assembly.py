@@ -55,13 +55,14 @@ def folder_path(out: str | os.PathLike[str] | None, *, resume: bool) -> Path | N
 
 
 @contextlib.contextmanager
-def in_folder(request: Request, workspace: Workspace, path: Path | None, *, resume: bool) -> Iterator[Workspace]:
-    """The workspace with the folder at `path` claimed, if there is to be one."""
+def in_folder(
+    asked: dict[str, Any], inputs: list[Input], workspace: Workspace, path: Path | None, *, resume: bool
+) -> Iterator[Workspace]:
+    """The workspace with the folder at `path` claimed for what was `asked`, if there is to be one."""
     if path is None:
         yield workspace
         return
-    asked = {"command": request.kind, **request.settings, "data": request.data}
-    with claimed(path, asked, request.inputs, resume=resume) as folder:
+    with claimed(path, asked, inputs, resume=resume) as folder:
         yield replace(workspace, folder=folder)
 
 
@@ -74,7 +75,8 @@ def assemble(
     resume: bool,
 ) -> Run:
     """Do the `work`, which gives the run's model and the rest of its record, unless the folder has it already."""
-    with in_folder(request, workspace, path, resume=resume) as workspace:
+    asked = {"command": request.kind, **request.settings, "data": request.data}
+    with in_folder(asked, request.inputs, workspace, path, resume=resume) as workspace:
         if (folder := workspace.folder) and folder.is_finished:
             run = _whole(open_run(folder.path))
         else:

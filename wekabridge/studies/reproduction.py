@@ -14,7 +14,7 @@ from wekabridge.evaluation import audit
 from wekabridge.progress import progress_bar
 from wekabridge.runs import Run
 from wekabridge.runs.final_model import FinalModel, final_model
-from wekabridge.runs.record import PUBLISHED, PaperCell, PaperTable, Study
+from wekabridge.runs.record import PUBLISHED, PaperCell, PaperResults, PaperTable
 from wekabridge.runs.spread import derived_seeds
 from wekabridge.runs.tables import finding_records, input_records
 from wekabridge.runs.workspace import Workspace
@@ -76,7 +76,7 @@ def reproduce(
             chosen.recipe(other)
         notes, findings = list(dict.fromkeys([*first.notes, *final.notes])), audit(split.train, split.test)
         workspace.progress.note([*notes, *findings])
-        study = Study(
+        study = PaperResults(
             citation=chosen.citation, protocols=dict(chosen.protocols), seeds=seeds, curves=first.curves,
             tables=[_table(table, passes) for table in chosen.tables],
         )  # fmt: skip

@@ -15,16 +15,18 @@ import pandas as pd
 from wekabridge.bridge.plain import plain_output
 from wekabridge.errors import WekaBridgeError
 from wekabridge.evaluation import Result, confusion, cross_validate
+from wekabridge.evaluation.metrics import METRICS
 from wekabridge.io import read
 from wekabridge.learners import WekaClassifier, load_model
 from wekabridge.progress import progress_bar
-from wekabridge.runs import Run, layout, open_run
+from wekabridge.runs import Run, Study, layout
 from wekabridge.runs.final_model import tested_point
 from wekabridge.runs.handover import class_options
 from wekabridge.runs.record import PUBLISHED, Evaluation, Part
 from wekabridge.runs.run import Recorded, read_json
 from wekabridge.runs.splits import Split
 from wekabridge.runs.spread import spread_of
+from wekabridge.runs.study import open_any
 from wekabridge.runs.trial import Trial
 from wekabridge.runs.uncertainty import compare, scores_of
 from wekabridge.studies.figures import detection, overall
@@ -74,7 +76,9 @@ class Discrepancy(WekaBridgeError):
     """The record says something that its files don't bear out."""
 
 
-def verify(run: Run | str | os.PathLike[str], *, n_jobs: int | None = -1, progress: bool = False) -> Verification:
+def verify(
+    run: Run | Study | str | os.PathLike[str], *, n_jobs: int | None = -1, progress: bool = False
+) -> Verification:
     """A check of every figure and name that a run's files determine, with a plain `java -cp weka.jar` for each model.
 
     Parameters
@@ -84,23 +88,37 @@ def verify(run: Run | str | os.PathLike[str], *, n_jobs: int | None = -1, progre
     n_jobs, progress
         As for `select`.
     """
-    run = open_run(run.folder if isinstance(run, Recorded) else run)
+    found = open_any(run.folder if isinstance(run, Recorded) else run)
+    if isinstance(found, Study):
+        return _verify_study(found, n_jobs, progress)
+    assert isinstance(found, Run)
+    return _verify_run(found, n_jobs, progress)
+
+
+def _verify_study(study: Study, n_jobs: int | None, progress: bool) -> Verification:
+    targets = {cell.name: study.record.data[cell.data].target for cell in study.record.cells}
+    sample = [(each, targets.get(each.name)) for each in study.record.evaluations]
+    checks = [each.verdict for each in _repeat_all(study, sample, n_jobs, progress)]
+    return Verification([*checks, _verdict("the cells", partial(_check_cells, study)), check_files(study)], len(sample))
+
+
+def _verify_run(run: Run, n_jobs: int | None, progress: bool) -> Verification:
     record = run.record
     evaluations = [record.test, record.baseline, *record.evaluations]
-    done = repeat_all(run, record.target, evaluations, n_jobs, progress)
+    done = _repeat_all(run, [(each, record.target) for each in evaluations], n_jobs, progress)
     own = _verdict("names and summaries", partial(_check_record, run, done[0], done[1], n_jobs))
     papers = [_verdict("the paper's tables", partial(_check_study, run))] if record.study else []
     checks = [*(each.verdict for each in done), own, *papers, check_files(run)]
     return Verification(checks, sum(each.weka is not None for each in evaluations))
 
 
-def repeat_all(
-    run: Recorded[Any], target: str | None, evaluations: list[Evaluation], n_jobs: int | None, progress: bool
+def _repeat_all(
+    run: Recorded[Any], evaluations: list[tuple[Evaluation, Any]], n_jobs: int | None, progress: bool
 ) -> list[Repetition]:
     done: list[Repetition] = []
     with progress_bar(progress) as bar:
         advance = bar.stage("Running plain Weka")
-        for repetition in Workers((run, target), n_jobs).map(_repeat, evaluations):
+        for repetition in Workers(run, n_jobs).map(_repeat, evaluations):
             done.append(repetition if len(done) < 2 else Repetition(repetition.verdict))  # The rest would fill memory.
             advance(len(done), len(evaluations))
     return done
@@ -135,9 +153,9 @@ def _verdict(name: str, check: Callable[[], str]) -> Verdict:
         return Verdict(name, False, str(error))
 
 
-def _repeat(shared: tuple[Recorded[Any], str | None], evaluation: Evaluation) -> Repetition:
+def _repeat(run: Recorded[Any], task: tuple[Evaluation, str | None]) -> Repetition:
     """Plain Weka prints few digits, so it confirms our own evaluation of the files, and that the record."""
-    (run, target), recipe, kept = shared, evaluation.weka, list[Any]()
+    (evaluation, target), recipe, kept = task, task[0].weka, list[Any]()
 
     def in_weka() -> str:
         assert recipe is not None
@@ -220,6 +238,23 @@ def _check_model(run: Run, own: Trial, baseline: Trial, n_jobs: int | None) -> N
         require_same(
             "front", record.front, list(Workers(shared, n_jobs).map(tested_point, map(Part.to_dict, record.front)))
         )
+
+
+def _check_cells(study: Study) -> str:
+    sample, cells = {each.name: each for each in study.record.evaluations}, study.record.cells
+    for cell in cells:
+        found = cell.measurement
+        if again := sample.pop(cell.name, None):
+            require_same(cell.name, [cell.choice.selected, found.confusion], [again.features, again.confusion])
+        # Rows that the learner left unclassified are in no cell of the matrix, but count in the scores.
+        if not found.error and not np.sum(found.confusion) < found.test_rows:
+            names = [name for name in found.scores if name in METRICS and not METRICS[name].needs_distributions]
+            scores = {name: METRICS[name].of_confusion(found.confusion, found.labels) for name in names}
+            require_same(cell.name, {name: found.scores[name] for name in names}, scores)
+    require_same("evaluations of no cell", list(sample), [])
+    return (
+        f"{len(study.record.evaluations)} of the {len(cells):,} were repeated, and the scores of all fit their matrices"
+    )
 
 
 def _check_study(run: Run) -> str:

@@ -1,0 +1,1 @@
+"""The sections of a comparison's report. Their `blocks` take the `Study`."""
