@@ -1,5 +1,7 @@
 import io
 import json
+import subprocess
+import sys
 
 import numpy as np
 import pandas as pd
@@ -34,6 +36,46 @@ def test_a_saved_model_gives_plain_weka_the_same_figures(cli):
     theirs = weka("weka.classifiers.trees.J48", "-l", "tree.model", "-T", "flows.arff", "-o")
     # A model file has no training classes, so Weka leaves the relative errors out.
     assert [line for line in figure_lines(run.stdout) if "elative" not in line] == figure_lines(theirs)
+
+
+def test_a_saved_model_is_tested_as_plain_weka_tests_it(cli, flows):
+    wb.WekaClassifier("J48").fit(flows.take(range(100))).save("tree.model")
+    theirs = weka("weka.classifiers.trees.J48", "-l", "tree.model", "-T", "flows.arff")
+    flows.frame.iloc[:, ::-1].to_csv("reversed.csv", index=False)
+    ours = cli("evaluate", "reversed.csv", "--model", "tree.model").stdout
+    assert figure_lines(ours) == figure_lines(theirs)
+    assert ours.index("J48 pruned tree") < ours.index("Correctly Classified")
+    assert "pruned tree" not in cli("evaluate", "flows.csv", "--model", "tree.model", "--no-model").stdout
+
+
+def test_groups_and_times_govern_the_folds_and_are_no_features(cli, flows):
+    ward = np.arange(150) // 5
+    flows.frame.assign(ward=ward, label=ward % 2).to_csv("wards.csv", index=False)
+    command = ("wards.csv", "--target", "label", "--scheme", "OneR -B 1", "--folds", 5)
+    assert printed(cli("evaluate", *command, "--json"))["accuracy"] == 1
+    assert printed(cli("evaluate", *command, "--groups", "ward", "--predictions", "g.csv", "--json"))["accuracy"] < 0.7
+    assert pd.read_csv("g.csv").groupby(ward)["fold"].nunique().max() == 1
+    assert cli("evaluate", *command, "--time", "ward", "--predictions", "t.csv").returncode == 0
+    assert pd.read_csv("t.csv")["fold"].tolist() == np.repeat(range(1, 6), 25).tolist()
+    assert printed(cli("experiment", *command, "--runs", 1, "--groups", "ward", "--json"))["results"][0]["mean"] < 70
+
+
+def test_a_column_in_capitals_is_not_lost(cli, flows):
+    flows.frame.assign(flag=flows.frame["flag"].str.lower()).to_csv("lower.csv", index=False)
+    command = ("evaluate", "flows.arff", "--scheme", "NaiveBayes", "--json", "--test")
+    assert (
+        printed(cli(*command, "lower.csv"))["figures"]
+        == printed(cli(*command, "flows.csv", "--save", "a.model"))["figures"]
+    )
+    assert cli("predict", "a.model", "lower.csv").stdout == cli("predict", "a.model", "flows.csv").stdout
+
+
+@pytest.mark.slow
+def test_a_small_evaluation_imports_no_heavy_library():
+    command = [sys.executable, "-X", "importtime", "-m", "wekabridge", "evaluate", "flows.arff", "--scheme", "J48"]
+    imported = subprocess.run(command, capture_output=True, text=True, check=True).stderr.split()
+    assert "pandas" in imported
+    assert not {"sklearn", "scipy", "numba"} & set(imported)
 
 
 def test_a_split_with_costs_and_predictions(cli, flows, tmp_path):
@@ -104,6 +146,10 @@ def test_a_test_file_is_matched_by_name_and_its_novelties_are_counted(cli, flows
         (("--costs", "flows.csv"), "not a cost matrix"),
         (("--task", "regression"), "isn't numeric"),
         (("--scheme", "J84"), "J84"),
+        (("--model", "a.model"), "either --scheme"),
+        (("--split", 50, "--groups", "hour"), "only to cross-validation"),
+        (("--groups", "huor"), "'hour'"),
+        (("--time", "label"), "is the class"),
     ],
 )
 def test_evaluate_refuses_with_one_message(options, message, cli):
@@ -171,6 +217,8 @@ def test_experiment_compares_and_saves(cli):
     assert [row["verdict"] for row in rows] == ["baseline", "better"] * 2
     assert len(wb.read("results.arff").frame) == 40
     assert "better" in cli(*command, "--metric", "area_under_roc").stdout
+    wins = printed(cli(*command, "--split", 50, "--runs", 3, "--engine", "weka", "--json"))["wins"]
+    assert [tuple(row.values()) for row in wins] == [("NaiveBayes", 2, 0, 2), ("ZeroR", 0, 2, -2)]
     assert "kappa_statistic" in cli(*command, "--metric", "kappa_stat").stderr
 
 

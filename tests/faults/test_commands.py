@@ -129,6 +129,7 @@ def test_the_command_line_supplies_a_missing_header(cli, flows, tmp_path):
     assert printed(cli("evaluate", "flows.csv", "--model", "bare.model", *header, "--json"))["accuracy"] == 1
 
 
+@pytest.mark.slow
 def test_a_runs_model_refuses_raw_rows(cli):
     assert cli("select", "flows.arff", "--method", "goa-knn", "--max-evaluations", 20, "--out", "run").returncode == 0
     for command in (("predict", "run/model.model"), ("evaluate", "--model", "run/model.model")):

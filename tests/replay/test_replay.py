@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 import shutil
 from pathlib import Path
 
@@ -218,3 +219,17 @@ def test_damaged_files_give_only_our_errors():
             except wb.WekaBridgeError:
                 refused += 1
     assert 30 < refused < 330
+
+
+def test_wins_and_losses_are_wekas_ranking():
+    results = SAVED / "cross-validation.arff"
+    column = wb.read(results).frame.columns.get_loc("Percent_correct") + 1
+    theirs = weka(
+        "weka.experiment.PairedCorrectedTTester", "-t", results, "-D", 1, "-R", 2, "-F", 3, "-G", "4,5,6", "-c", column, "-r"
+    )  # fmt: skip
+    ranking = re.findall(r"(?m)^ *(-?\d+) +(\d+) +(\d+) \S*\.(\w+) ", theirs)
+    ours = ExperimentResult.load(results).wins()
+    assert len(ranking) == 3
+    assert {name: [int(wins), int(losses), int(balance)] for balance, wins, losses, name in ranking} == ours.T.to_dict(
+        "list"
+    )

@@ -14,24 +14,29 @@ from wekabridge.errors import WekaBridgeError
 COMMANDS = [module.name for module in pkgutil.iter_modules(commands.__path__)]
 INTERRUPTED = 130  # What Typer exits with after Ctrl-C.
 
-app = typer.Typer(
-    help="Weka 3.9 from Python: Weka's own answers, many times faster, never silently wrong.",
-    no_args_is_help=True,
-    add_completion=False,
-    context_settings={"help_option_names": ["--help", "-h"]},
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-)
-app.callback()(lambda: None)
-for name in COMMANDS:
-    # Command modules import the library inside their functions, which keeps --help instant.
-    app.command(name)(getattr(importlib.import_module(f"{commands.__name__}.{name}"), name))
+
+def application(names: list[str]) -> typer.Typer:
+    """The program with these commands."""
+    app = typer.Typer(
+        help="Weka 3.9 from Python: Weka's own answers, many times faster, never silently wrong.",
+        no_args_is_help=True,
+        add_completion=False,
+        context_settings={"help_option_names": ["--help", "-h"]},
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+    )
+    app.callback()(lambda: None)
+    for name in names:
+        # Command modules import the library inside their functions, which keeps --help instant.
+        app.command(name)(getattr(importlib.import_module(f"{commands.__name__}.{name}"), name))
+    return app
 
 
 @harmless_output()
 def main() -> None:
     try:
-        app()
+        # Only the command that is called is loaded, which a small job notices.
+        application([name for name in sys.argv[1:2] if name in COMMANDS] or COMMANDS)()
     except (WekaBridgeError, OSError) as error:
         print(f"Error: {error}", file=sys.stderr)
         sys.exit(2)

@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import warnings
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
 from wekabridge.bridge import models
-from wekabridge.data import Dataset, Table, label_text
+from wekabridge.data import Dataset, Schema, Table, label_text
+from wekabridge.data.classes import respelled, respelling_notes
+from wekabridge.data.columns import kind_of
 from wekabridge.errors import DataError
 from wekabridge.evaluation.examples import Examples
 from wekabridge.evaluation.learner import as_estimator
@@ -37,6 +40,18 @@ def header_of(model: Any) -> Dataset:
     header = Dataset.from_table(Table(schema, np.empty((0, len(schema)))), target=schema.names[model.class_index_])
     header.declares_types = True
     return header
+
+
+def in_known_spelling(rows: Dataset, known: Schema) -> Dataset:
+    """New rows, with a column respelt if it has none of the known labels as it stands, such as `TCP` for `tcp`."""
+    frame, notes = rows.frame.copy(deep=False), []
+    for attribute in known:
+        if attribute.kind == "nominal" and attribute.name in frame and kind_of(frame[attribute.name]) == "nominal":
+            cells = frame[attribute.name]
+            if set(attribute.labels).isdisjoint(map(label_text, cells.dropna().unique())):
+                frame[attribute.name] = respelled(cells, attribute.labels)
+                notes += respelling_notes(cells, frame[attribute.name])
+    return replace(rows, frame=frame, notes=[*rows.notes, *notes])
 
 
 def predict_table(model: Any, frame: pd.DataFrame) -> pd.DataFrame:

@@ -112,6 +112,10 @@ def evaluate(
     if positive or normal:
         _require_classes(positive, normal, data, held_out)
     splitting = [column for column in (groups, time) if column is not None]
+    if data.target in splitting:
+        raise SettingError(
+            f"{data.target!r} is the class, so it can't also split the rows. Name the class with --target."
+        )
     data, all_columns = data.without(splitting), data.frame
     findings = evaluation.audit(data, held_out)
     print_notes(findings)
@@ -152,8 +156,10 @@ def evaluate(
 
 def _prepared(data: Dataset, held_out: Dataset | None, task: options.Task | None) -> tuple[Dataset, Dataset | None]:
     """The tables as Weka takes them, with what had to be decided printed."""
+    from wekabridge.evaluation.predictions import in_known_spelling
     from wekabridge.preprocessing.infinity import without_infinity
 
+    held_out = held_out and in_known_spelling(held_out, data.schema)
     regression = data.is_regression if task is None else task is options.Task.regression
     tables = [without_infinity(table).for_task(regression) for table in (data, held_out) if table]
     print_class(data)
@@ -162,7 +168,7 @@ def _prepared(data: Dataset, held_out: Dataset | None, task: options.Task | None
 
 
 def _rows_for(model: Any, model_file: Path, files: list[Path], reading: Reading, trained_on: Path | None) -> Dataset:
-    from wekabridge.evaluation.predictions import header_of
+    from wekabridge.evaluation.predictions import header_of, in_known_spelling
     from wekabridge.io import read_train_and_test
     from wekabridge.runs import predict_by_file
 
@@ -170,7 +176,8 @@ def _rows_for(model: Any, model_file: Path, files: list[Path], reading: Reading,
     with reading_for(model_file):
         rows = read_train_and_test(header, files, **reading.keywords(files, [trained_on] if trained_on else []))[1]
     assert rows is not None
-    rows = _prepared(rows, None, options.Task.regression if header.is_regression else options.Task.classification)[0]
+    task = options.Task.regression if header.is_regression else options.Task.classification
+    rows = _prepared(in_known_spelling(rows, model.schema_), None, task)[0]
     predict_by_file(model_file, model, rows.take(range(min(len(rows.frame), 1000))))  # Refuses raw rows for a run's.
     return rows
 

@@ -56,6 +56,7 @@ def predict(
 
     start_soon()
 
+    from wekabridge.evaluation.predictions import in_known_spelling
     from wekabridge.io import read_rows, require_writable, write
     from wekabridge.io.formats import require_known
     from wekabridge.preprocessing import without_infinity
@@ -65,25 +66,28 @@ def predict(
     if out:
         require_known(out)
 
-    def read(types: dict[str, str], columns: Sequence[str], class_name: str | None) -> Dataset:
+    def read(types: dict[str, str], columns: Sequence[str], class_name: str | None, classes: Sequence[str]) -> Dataset:
         # Copied as text, an id keeps its leading zeros and all its digits.
         wanted = dict.fromkeys(copy or (), "string") | types
         keywords = reading.keywords(files, [trained_on] if trained_on else [])
         # A forced type may be for a column that only the training file has.
         forced = {name: kind for name, kind in keywords.pop("types").items() if name in wanted or not trained_on}
-        return read_rows(files, wanted, columns=columns, target=class_name, forced=forced, **keywords)
+        return read_rows(files, wanted, columns=columns, target=class_name, classes=classes, forced=forced, **keywords)
 
     class_name: str | None
     if source.is_dir():
         run = open_run(source)
         types, class_name = dict(run.input_types), run.record.target
-        data = read(types, run.record.columns, class_name)
+        data = read(types, run.record.columns, class_name, run.record.test.labels)
         table = run.predict(data)
     else:
         model = loaded_model(source, trained_on, allow, target, reading, files)
         types = model.schema_.types(class_name := class_of(model))
+        classes = [label for attribute in model.schema_ if attribute.name == class_name for label in attribute.labels]
         with reading_for(source):
-            data = without_infinity(read(types, model.schema_.names, class_name))
+            data = in_known_spelling(
+                without_infinity(read(types, model.schema_.names, class_name, classes)), model.schema_
+            )
         table = predict_by_file(source, model, data)
     if class_name is not None:
         print(f"Class: {class_name!r}", file=sys.stderr)
