@@ -48,10 +48,10 @@ def test_a_saved_model_is_tested_as_plain_weka_tests_it(cli, flows):
     assert "pruned tree" not in cli("evaluate", "flows.csv", "--model", "tree.model", "--no-model").stdout
 
 
-def test_groups_and_times_govern_the_folds_and_are_no_features(cli, flows):
+def test_groups_and_times_govern_the_folds_and_are_no_features(cli):
     ward = np.arange(150) // 5
-    flows.frame.assign(ward=ward, label=ward % 2).to_csv("wards.csv", index=False)
-    command = ("wards.csv", "--target", "label", "--scheme", "OneR -B 1", "--folds", 5)
+    pd.DataFrame({"ward": ward, "bed": 1, "label": ward % 2}).to_csv("wards.csv", index=False)
+    command = ("wards.csv", "--scheme", "IBk", "--folds", 5)
     assert printed(cli("evaluate", *command, "--json"))["accuracy"] == 1
     assert printed(cli("evaluate", *command, "--groups", "ward", "--predictions", "g.csv", "--json"))["accuracy"] < 0.7
     assert pd.read_csv("g.csv").groupby(ward)["fold"].nunique().max() == 1
