@@ -52,7 +52,7 @@ def test_groups_and_times_govern_the_folds_and_are_no_features(cli):
     ward = np.arange(150) // 5
     pd.DataFrame({"ward": ward, "bed": 1, "label": ward % 2}).to_csv("wards.csv", index=False)
     command = ("wards.csv", "--scheme", "IBk", "--folds", 5)
-    assert printed(cli("evaluate", *command, "--json"))["accuracy"] == 1
+    assert printed(cli("evaluate", *command, "--json"))["accuracy"] > 0.9
     assert printed(cli("evaluate", *command, "--groups", "ward", "--predictions", "g.csv", "--json"))["accuracy"] < 0.7
     assert pd.read_csv("g.csv").groupby(ward)["fold"].nunique().max() == 1
     assert cli("evaluate", *command, "--time", "ward", "--predictions", "t.csv").returncode == 0

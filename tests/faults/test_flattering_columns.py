@@ -129,6 +129,9 @@ def test_second_labels_are_left_out_or_asked_about(n_rows):
         frame = among_noise({"v": cells}, y)
         assert outcome(frame) == "asks"
         assert outcome(frame, keep=["v"]) == outcome(frame.drop(columns="v")) == {}
+    gappy = np.where(rng.random(n_rows) < 0.1, np.nan, attacked)
+    assert outcome(among_noise({"v": gappy}, attacked)) == "asks"
+    assert outcome(among_noise({"v": attacked, "w": codes // 2}, codes)) == "asks"
     one_hot = {f"out{code}": codes == code for code in range(5)}
     assert outcome(among_noise(one_hot, codes)) == "asks"
 
@@ -137,6 +140,13 @@ def test_a_coarser_label_beside_the_class_is_found(cases):
     data = wb.read(cases / "second-label-column.csv")
     assert [finding.column for finding in wb.audit(data)] == ["Label"]
     assert outcome(data.frame) == {"Label": "leak"}
+
+
+@pytest.mark.parametrize("target", ["attack", "category", "subcategory"])
+def test_the_other_labels_are_left_out_whichever_is_the_class(target, cases):
+    frame = pd.read_csv(cases / "ports-hex.csv").drop(columns=["pkSeqID", "sport"])
+    frame[target] = frame.pop(target)
+    assert outcome(frame) == dict.fromkeys({"attack", "category", "subcategory"} - {target}, "leak")
 
 
 def test_a_mushrooms_odour_stays():
@@ -156,8 +166,13 @@ def test_giving_milk_stays():
 @pytest.mark.parametrize("n_rows", [40, 600, 9000])
 def test_a_measurement_that_decides_the_class_stays(n_rows):
     rng = np.random.default_rng(9)
-    for name, cells in [("dose", rng.random(n_rows)), ("age", rng.integers(18, 90, n_rows))]:
-        assert outcome(among_noise({name: cells}, cells > np.median(cells))) == {}
+    for name, cells in [
+        ("dose", rng.random(n_rows)),
+        ("length", rng.integers(10, 50, n_rows) / 10),
+        ("age", rng.integers(18, 60, n_rows)),
+        ("wait", pd.to_timedelta(rng.random(n_rows), unit="s").to_series(index=range(n_rows))),
+    ]:
+        assert outcome(among_noise({name: cells}, cells > pd.Series(cells).median())) == {}
 
 
 @pytest.mark.parametrize("shape", [(24, 1500), (3000, 12)])

@@ -225,7 +225,8 @@ def test_wins_and_losses_are_wekas_ranking():
     results = SAVED / "cross-validation.arff"
     column = wb.read(results).frame.columns.get_loc("Percent_correct") + 1
     theirs = weka(
-        "weka.experiment.PairedCorrectedTTester", "-t", results, "-D", 1, "-R", 2, "-F", 3, "-G", "4,5,6", "-c", column, "-r"
+        "weka.experiment.PairedCorrectedTTester", "-t", results, "-D", 1, "-R", 2, "-F", 3, "-G", "4,5,6",
+        "-c", column, "-r",
     )  # fmt: skip
     ranking = re.findall(r"(?m)^ *(-?\d+) +(\d+) +(\d+) \S*\.(\w+) ", theirs)
     ours = ExperimentResult.load(results).wins()

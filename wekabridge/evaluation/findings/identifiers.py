@@ -7,9 +7,10 @@ import re
 import numpy as np
 import pandas as pd
 
-from wekabridge.data import Ints
+from wekabridge.data import Floats, Ints
+from wekabridge.data.columns import numbers_of
 from wekabridge.evaluation.findings.finding import Suspicion
-from wekabridge.evaluation.findings.sample import MIN_MINORITY, MIN_ROWS, Column, agreement
+from wekabridge.evaluation.findings.sample import EXACT, MIN_MINORITY, MIN_ROWS, Column, agreement
 
 MIN_GROUPS = 10
 ID_WORDS = {"id", "uid", "uuid", "guid", "identifier", "pk", "mrn", "ssn"}
@@ -44,33 +45,35 @@ def row_id(column: Column) -> Suspicion | None:
     """A column that numbers or names the rows."""
     if column.is_measured or len(column.values) < len(column.rows) / 5:
         return None
-    named = _named_as_id(column.words) or (bool(column.words) and set(column.words) <= ROW_WORDS)
+    named = named_as_id(column.words) or (bool(column.words) and set(column.words) <= ROW_WORDS)
     if not named and column.numbers is not None and not _may_count_rows(column):
         return None
     cells = column.cells
     if len(cells) < (MIN_MINORITY if named else MIN_ROWS) or len(cells) < column.counted.sum() / 2:
         return None
+    distinct = cells.nunique() / len(cells)
     if column.numbers is None:
-        found = (named or column.mostly_matches(SHORT_TEXT)) and cells.nunique() > 0.9 * len(cells)
+        found = distinct > 0.9 and (named or column.mostly_matches(SHORT_TEXT))
     else:
-        numbers = cells.to_numpy(float)
+        numbers = numbers_of(cells)
         # Counting survives files being joined, where each starts again at 1.
-        counts_rows = np.mean(np.abs(np.diff(numbers)) == 1) > 0.9 and np.ptp(numbers) >= MIN_ROWS - 1
+        counts = np.mean(np.abs(np.diff(numbers)) == 1) > 0.9 and np.ptp(numbers) >= MIN_ROWS - 1
         rises = cells.is_monotonic_increasing or cells.is_monotonic_decreasing
-        dense = np.ptp(numbers) < 1.5 * len(numbers)
         found = bool(
-            counts_rows or (named and cells.nunique() > 0.9 * len(cells)) or ((rises or dense) and cells.is_unique)
+            counts or (distinct > 0.9 and (named or rises)) or (distinct == 1 and _are_dense(numbers, len(cells)))
         )
     return Suspicion("row_id", "looks like a row id") if found else None
 
 
 def group_id(column: Column, classes: Ints) -> Suspicion | None:
     """A column that names many small groups of rows, such as patients: by its name, or since each has one class."""
-    if column.is_measured or len(column.values) < MIN_GROUPS:
+    reason, has_many = "looks like the id of a group of rows", len(column.values) >= MIN_GROUPS
+    if column.is_measured or len(column.values) <= 2:
         return None
-    reason = "looks like the id of a group of rows"
-    if _named_as_id(column.words):
+    if named_as_id(column.words) and (has_many or agreement(column.codes, classes) >= EXACT):
         return Suspicion("group_id", reason)
+    if not has_many:
+        return None
     codes, classes = column.codes[column.present], classes[column.present]
     pairs = len(codes) - len(column.values)
     if not pairs or len(column.values) < 3 * (classes.max() + 1):
@@ -97,15 +100,24 @@ def group_id(column: Column, classes: Ints) -> Suspicion | None:
 
 
 def _may_count_rows(column: Column) -> bool:
-    """A quick look at the sample: its numbers lie close together, or follow the order of the rows."""
+    """A quick look at the sample: its numbers follow the order of the rows, or lie close together."""
     assert column.numbers is not None
     steps = np.diff(column.numbers[np.argsort(column.rows)])
     steps = steps[~np.isnan(steps)]
     in_order = abs(np.sign(steps).sum()) > 0.6 * len(steps)
-    return in_order or (np.ptp(column.values) < 1.5 * len(column.whole) and len(column.values) > len(steps) * 0.9)
+    return in_order or (len(column.values) > 0.9 * len(steps) and _are_dense(column.values, len(column.whole)))
 
 
-def _named_as_id(words: list[str]) -> bool:
+def _are_dense(numbers: Floats, n_rows: int) -> bool:
+    """Whether whole numbers leave few gaps for this many rows, in whatever steps they go."""
+    if not np.abs(numbers).max() < 2**62:
+        return False
+    offsets = (numbers - numbers.min()).astype(np.int64)
+    return bool(offsets.max() < 1.5 * n_rows * np.gcd.reduce(offsets))
+
+
+def named_as_id(words: list[str]) -> bool:
+    """Whether a name, in words, is that of an id: `patient_id`, `subject`, `case no`."""
     if not words:
         return False
     # Zeek's `id.orig_p` is a port.

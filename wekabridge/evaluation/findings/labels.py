@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import Literal
 
 import numpy as np
@@ -17,16 +18,24 @@ from wekabridge.data import Ints
 from wekabridge.evaluation.findings.finding import Suspicion
 from wekabridge.evaluation.findings.sample import EXACT, MIN_ROWS, Column, agreement, agreement_in_order, words_of
 
-LABEL_WORDS = {
-    "label", "labels", "lbl", "class", "classification", "target", "y", "truth", "gt", "outcome", "verdict",
-    "diagnosis", "prediction", "predicted", "pred", "annotation", "annotator", "attack", "anomaly", "malicious",
-    "malware", "intrusion", "threat",
+# The agreement of a copy with 1 slip in 60 rows.
+NEARLY_EXACT = 0.93
+# More numbers than this, of which each class has a range, are a measurement.
+MOST_ORDERED_CODES = 15
+LABEL_WORDS = {"label", "labels", "lbl", "target", "truth", "gt", "annotation", "annotator", "predicted"}
+# These name a label when they lead: `attack_type` and `is_attack` do, but not `heart_attack` or `ticket_class`.
+LEADING_WORDS = {
+    "y", "class", "classification", "outcome", "verdict", "diagnosis", "prediction", "pred", "attack", "anomaly",
+    "malicious", "malware", "intrusion", "threat",
 }  # fmt: skip
-# These name a label only when they stand alone: `sub_category` does, but not `protocol_type`.
+# These do only when they stand alone: `sub_category` does, but not `protocol_type`.
 GROUPING_WORDS = {
     "category", "cat", "subcategory", "type", "subtype", "subclass", "superclass", "family", "group", "kind",
     "result", "status", "tag", "sub", "super", "main", "coarse", "fine", "detailed", "binary", "multi", "multiclass",
 }  # fmt: skip
+FILLER_WORDS = {"is", "has", "flag", "true", "actual", "final", "original"} | GROUPING_WORDS
+# Names such as these, with a number, say nothing.
+BLANK_WORDS = {"col", "column", "var", "att", "attr", "attribute", "feat", "feature", "field", "out"}
 NORMAL_LABELS = {"normal", "benign", "legitimate", "healthy", "ok", "clean"}
 # Any two columns may share these, so they are no sign of kinship.
 COMMON_WORDS = {
@@ -43,6 +52,14 @@ class _Likeness:
     finer: float
     coarser: float
 
+    @classmethod
+    def of(cls, column: Column, y: Column) -> _Likeness:
+        """A missing cell may be one more value, or a gap in a copy."""
+        views = [(column.codes, y.codes)]
+        if 0.5 < (present := column.present).mean() < 1:
+            views.append((column.codes[present], y.codes[present]))
+        return cls(column, max(agreement(*view) for view in views), max(agreement(*view[::-1]) for view in views))
+
     @property
     def strength(self) -> float:
         return max(self.finer, self.coarser)
@@ -50,26 +67,16 @@ class _Likeness:
 
 def second_labels(columns: Sequence[Column], y: Column, beside_class: set[str]) -> dict[str, Suspicion]:
     """What speaks against each of `columns` as a copy of a class of labels, by name."""
-    likenesses = [
-        _Likeness(column, agreement(column.codes, y.codes), agreement(y.codes, column.codes))
-        for column in columns
-        if column.is_labels
-    ]
+    likenesses = [_Likeness.of(column, y) for column in columns if column.is_labels]
+    n_strong = sum(alike.finer >= 0.5 for alike in likenesses)
     found = {
-        alike.column.name: suspicion for alike in likenesses if alike.strength >= 0.5 and (suspicion := _copy(alike, y))
+        alike.column.name: suspicion
+        for alike in likenesses
+        if alike.strength >= 0.2 and (suspicion := _copy(alike, y, among_strong=n_strong > 2))
     }
-    # Where several columns go far to decide the class, a quantity that goes all the way is no surprise.
-    if sum(alike.finer >= 0.5 for alike in likenesses) > 2:
-        for alike in likenesses:
-            name = alike.column.name
-            if name in found and found[name].action == "ask" and _is_quantity(alike.column):
-                found[name] = Suspicion("leak", f"alone gives the class {y.name!r} away", "keep")
     traits = [alike for alike in likenesses if alike.coarser >= 0.4 and alike.column.name not in found]
-    exact = [alike for alike in traits if alike.coarser >= EXACT]
-    for alike in exact:
-        # Where the classes differ in several traits, one that has no exception is no surprise.
-        among_traits = any(_differ(alike.column, other.column) for other in traits) and not _spell_out(traits, y)
-        if not among_traits or (alike.column.name in beside_class and len(exact) == 1):
+    for alike in traits:
+        if alike.coarser >= NEARLY_EXACT and not _is_trait(alike, traits, y, alike.column.name in beside_class):
             found[alike.column.name] = Suspicion("leak", f"is decided by the class {y.name!r}", "ask")
     for column in columns:
         if column.name not in found and (suspicion := _giveaway(column, y)):
@@ -94,49 +101,67 @@ def second_quantities(columns: Sequence[Column], y: Column) -> dict[str, Suspici
     return found
 
 
-def _copy(alike: _Likeness, y: Column) -> Suspicion | None:
-    """The verdict on a column of labels, unless it depends on the other columns."""
+def _copy(alike: _Likeness, y: Column, *, among_strong: bool) -> Suspicion | None:
+    """The verdict on a column of labels by its name and values. `among_strong` says that others tell much too."""
     column = alike.column
-    one_to_one = min(alike.finer, alike.coarser) >= 0.9
+    one_to_one = min(alike.finer, alike.coarser) >= NEARLY_EXACT
     sort = "a copy" if one_to_one else "a finer copy" if alike.finer > alike.coarser else "a coarser copy"
     second_label = Suspicion("leak", f"is a second label, {sort} of the class {y.name!r}")
     in_doubt = Suspicion("leak", f"looks like a second label, {sort} of the class {y.name!r}", "ask")
-    if _named_as_label(column, y) or _shares_labels(column, y):
-        return second_label if alike.strength >= 0.8 else in_doubt
-    if column.words and set(column.words) <= GROUPING_WORDS and alike.strength >= 0.8:
-        return second_label if alike.strength >= EXACT else in_doubt
-    if len(y.values) > 2 and (one_to_one or (alike.coarser >= 0.9 and _marks_normal_rows(column.codes, y))):
+    named = _named_as_label(column, y) or _shares_labels(column, y)
+    if named or (column.words and set(column.words) <= GROUPING_WORDS):
+        sure, doubtful = (0.8, 0.5) if named else (EXACT, 0.8)
+        if alike.strength >= sure:
+            return second_label
+        if any(agreement(column.codes, marked) >= EXACT for marked in y.each_against_rest()):
+            return Suspicion("leak", f"is a second label, which cuts across the class {y.name!r}")
+        if alike.strength >= doubtful:
+            return in_doubt
+    if len(y.values) > 2 and (one_to_one or (alike.coarser >= NEARLY_EXACT and _marks_normal_rows(column.codes, y))):
         return second_label if alike.coarser >= EXACT else in_doubt
-    if alike.finer >= EXACT:
-        return Suspicion("leak", f"alone gives the class {y.name!r} away", "ask")
+    if one_to_one or alike.finer >= EXACT:
+        action: Literal["keep", "ask"] = "keep" if _is_quantity(column, y, among_strong=among_strong) else "ask"
+        return Suspicion("leak", f"alone gives the class {y.name!r} away", action)
     return None
+
+
+def _is_trait(alike: _Likeness, traits: Sequence[_Likeness], y: Column, is_beside_class: bool) -> bool:
+    """Whether a column that the class decides is one of several traits in which the classes differ.
+
+    Then it is no surprise that one has no exception. It takes more of them if its name or place gives cause for doubt.
+    """
+    words = set(alike.column.words)
+    is_plain = any(len(word) > 2 for word in words - BLANK_WORDS) and words.isdisjoint(LEADING_WORDS | GROUPING_WORDS)
+    needed = 1 if is_plain and not is_beside_class else 2
+    others = (other for other in traits if _differ(alike.column, other.column))
+    return len(list(islice(others, needed))) == needed and not _spell_out(traits, y)
 
 
 def _giveaway(column: Column, y: Column) -> Suspicion | None:
     """The verdict on a column that tells the class by being there at all, or by ranges of its numbers."""
-    named = _named_as_label(column, y)
-    if len(column.counts) > len(column.values):
-        present = column.present.astype(np.int64)
-        if agreement(y.codes, present) >= EXACT and (named or len(y.values) == 2 or _marks_normal_rows(present, y)):
-            return Suspicion(
-                "leak", f"is filled in for only some labels of {y.name!r}", "leave out" if named else "ask"
-            )
+    if len(column.counts) > len(column.values) and agreement(y.codes, present := column.present * 1) >= EXACT:
+        reason = f"is filled in for only some labels of {y.name!r}"
+        if _named_as_label(column, y):
+            return Suspicion("leak", reason)
+        if len(y.values) == 2 or _marks_normal_rows(present, y):
+            return Suspicion("leak", reason, "ask")
     if column.numbers is not None and agreement_in_order(column.codes, y.codes) >= EXACT:
-        # A measurement may well separate the classes: finding it is what a selection is for.
+        # A measurement may well separate the classes: finding it is what a selection is for. Its name may well be y.
+        named = _named_as_label(column, y) and column.words != ["y"]
         return Suspicion("leak", f"alone gives the class {y.name!r} away", "ask" if named else "keep")
     return None
 
 
 def _named_as_label(column: Column, y: Column) -> bool:
     """Whether a column's name has a word for a label, the class's name, or one of the class's labels."""
-    words = set(column.words)
-    if words & LABEL_WORDS - {"y"} or column.words[:1] == ["y"]:
+    telling = [word for word in column.words if word not in FILLER_WORDS]
+    if LABEL_WORDS.intersection(telling) or LEADING_WORDS.intersection(telling[:1]):
         return True
-    # `x1` and `x9` are no kin.
-    of_class = {word for word in y.words if len(word) > 2} - GROUPING_WORDS - {"col", "column", "var", "att", "attr"}
-    if of_class and of_class <= words and column.words != y.words:
+    of_class = {word for word in y.words if len(word) > 2} - GROUPING_WORDS - LEADING_WORDS - BLANK_WORDS
+    # Numbered columns, such as `gene1` and `gene9`, are no kin.
+    if of_class and of_class <= set(column.words) and column.words != y.words:
         return True
-    rest = "".join(word for word in column.words if word not in GROUPING_WORDS and word not in ("is", "has", "flag"))
+    rest = "".join(telling)
     return y.numbers is None and y.is_labels and _is_telling(rest) and rest in map(_letters, y.texts)
 
 
@@ -169,12 +194,16 @@ def _marks_normal_rows(codes: Ints, y: Column) -> bool:
     return agreement(normal.astype(np.int64), codes) >= 0.9
 
 
-def _is_quantity(column: Column) -> bool:
-    """Whether a column holds numbers that lie too far apart, and too unevenly, to be codes for labels."""
-    if column.numbers is None:
+def _is_quantity(column: Column, y: Column, *, among_strong: bool) -> bool:
+    """Whether numbers that decide the class are unlike codes for labels."""
+    if column.numbers is None or len(column.values) <= len(y.values):
         return False
+    if column.is_measured or len(column.values) > MOST_ORDERED_CODES:
+        changes = np.count_nonzero(np.diff(y.codes[np.argsort(column.codes, kind="stable")]))
+        if column.is_measured or changes <= len(y.values) + 0.01 * len(y.codes):
+            return True
     steps = np.diff(column.values)
-    return len(set(steps)) > 2 and bool(steps.mean() > 3)
+    return among_strong and len(set(steps)) > 2 and bool(steps.mean() > 3)
 
 
 def _differ(one: Column, other: Column) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -11,6 +12,7 @@ import numpy as np
 import pandas as pd
 
 from wekabridge.data import Bools, Floats, Ints, label_text
+from wekabridge.data.columns import kind_of, numbers_of
 
 # With fewer rows, honest columns separate the classes or count upwards by chance.
 MIN_ROWS = 20
@@ -59,11 +61,10 @@ class Column:
     @cached_property
     def numbers(self) -> Floats | None:
         """The sampled cells if the column holds numbers."""
-        if self.whole.dtype.kind not in "iuf":
-            return None
-        if isinstance(self.whole.dtype, np.dtype):
+        if isinstance(self.whole.dtype, np.dtype) and self.whole.dtype.kind in "iuf":
             return self.whole.to_numpy()[self.rows].astype(float)
-        return self.whole.iloc[self.rows].to_numpy(float, na_value=np.nan)
+        cells = self.whole.iloc[self.rows]
+        return numbers_of(cells) if kind_of(cells) == "numeric" else None
 
     @cached_property
     def _coded(self) -> tuple[Ints, Any]:
@@ -105,6 +106,11 @@ class Column:
         """Whether it has few enough values to be a set of labels."""
         most = len(self.rows) / 4
         return len(self.values) <= (most if self.numbers is None else min(most, MAX_NUMERIC_LABELS))
+
+    def each_against_rest(self) -> Iterator[Ints]:
+        """For each of the commonest values, which sampled rows have it."""
+        for code in np.argsort(-self.counts)[:MAX_NUMERIC_LABELS]:
+            yield (self.codes == code).astype(np.int64)
 
     def mostly_matches(self, pattern: re.Pattern[str]) -> bool:
         """Whether it holds text, and most values have this form."""
