@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn.base import clone
-from sklearn.model_selection import cross_val_score
+from sklearn.model_selection import KFold, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.tree import DecisionTreeClassifier
 from sklearn.utils.estimator_checks import check_estimator
@@ -17,8 +17,9 @@ SEARCHING = [
     wb.HybFS(max_evaluations=20, top=8, learner=SMALL_NETWORK),
     wb.GAMI(max_evaluations=6),
     wb.WrapperSelector(wb.search.Random(10), "NaiveBayes", folds=2),
+    wb.CompactSelector(max_evaluations=30, cv=KFold(2, shuffle=True, random_state=0)),
 ]
-SELECTORS = [*SEARCHING, wb.Chi2Corr()]
+SELECTORS = [*SEARCHING, wb.Chi2Corr(), wb.TopK("fcbf", k=4)]
 
 
 def name(selector):
@@ -33,7 +34,11 @@ def flows():
 @pytest.mark.slow
 @pytest.mark.parametrize("selector", SELECTORS, ids=name)
 def test_scikit_learns_checks(selector):
-    results = check_estimator(selector, on_fail=None, on_skip=None)
+    reason = "To Weka's nearest neighbours, and to the search's folds, a weight of three is not three rows."
+    differing = {f"check_sample_weight_equivalence_on_{kind}_data": reason for kind in ("dense", "sparse")}
+    if "max_evaluations" in selector.get_params():
+        selector = clone(selector).set_params(max_evaluations=2)
+    results = check_estimator(selector, on_fail=None, on_skip=None, expected_failed_checks=differing)
     assert {r["check_name"]: r["exception"] for r in results if r["status"] == "failed"} == {}
 
 

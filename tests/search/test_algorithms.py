@@ -15,8 +15,12 @@ from wekabridge.selection.search import (
     ACO,
     GA,
     GOA,
+    GWO,
+    NSGA2,
     PSO,
+    WOA,
     Backward,
+    Floating,
     Forward,
     Limits,
     Random,
@@ -113,3 +117,22 @@ def test_crossover_exchanges_one_run_of_features(kind, most_cuts):
     all_or_none = np.repeat(np.arange(200)[:, None] % 2 == 0, 20, axis=1)
     children = proposals.send((all_or_none, np.zeros(200)))
     assert np.diff(children, axis=1).sum(axis=1).max() == most_cuts
+
+
+@pytest.mark.parametrize("search", [GWO(), WOA(), NSGA2()], ids=repr)
+def test_the_further_swarms_beat_random_search(search):
+    assert (best_scores(search, PROBLEMS[0], seeds=3) > best_scores(Random(), PROBLEMS[0], seeds=3) + 0.1).all()
+
+
+def test_floating_drops_a_feature_that_forward_selection_is_stuck_with():
+    def score(masks):  # The first is the best alone, but the second and third together make it useless.
+        return np.maximum(0.6 * masks[:, 0], masks[:, 1] & masks[:, 2]) + 0.01 * masks[:, 1]
+
+    pairs = [run_search(search, score, 5, seed=0).best_by_size["mask"][1] for search in (Forward(), Floating())]
+    assert [np.flatnonzero(mask).tolist() for mask in pairs] == [[0, 1], [1, 2]]
+
+
+def test_nsga2_finds_the_whole_front():
+    front = run_search(NSGA2(population=20, iterations=40), linear, N_FEATURES, seed=0).best_by_size
+    best = np.sort(WORTH[WORTH > 0])[::-1].cumsum()
+    np.testing.assert_allclose(front["score"][: len(best)], best)

@@ -65,7 +65,7 @@ class Method(Selector, ABC):
     preprocessing_, touched_
         The fitted steps, and the rows and cells that each of ours changed.
     training_rows_ : array
-        The positions of the rows that were used: those with a label, less any duplicates that were dropped.
+        The positions of the rows that were used: those with a label and some weight, less any duplicates that were dropped.
     budget_ : Budget
         The preset's caps for this learner.
     notes_ : list of str
@@ -169,9 +169,10 @@ class Method(Selector, ABC):
         for name, ranker in named_rankers(rankers).items():
             ranking = weighted
             if task.examples.is_weighted and not ranker.takes_weights():
-                counted = task.examples.take(np.flatnonzero(task.examples.weights))
-                note = f"{name} takes no weights, so it counted every row of some weight alike."
-                ranking = replace(weighted, examples=replace(counted, weights=np.ones(len(counted))), notes=[note])
+                alike = replace(task.examples, weights=np.ones(len(task.y)))
+                ranking = replace(
+                    weighted, examples=alike, notes=[f"{name} takes no weights, so all rows counted alike."]
+                )
             self.rankings_[name] = ranking.ranking(ranker, name)
         return self.rankings_
 
@@ -184,12 +185,13 @@ class Method(Selector, ABC):
             given, self.notes_ = finite_frame(given)
         features = inputs.fit_features(self, given)
         labels = inputs.class_labels(y, features)
-        if labels.nunique() < 2:
-            raise DataError(f"There is only one class, {str(labels.dropna().iloc[0])!r}. Selection needs two or more.")
         if groups is not None and np.shape(groups) != labels.shape:
             raise DataError(f"groups has shape {np.shape(groups)}. Give one for each of the {len(labels):,} rows.")
         weights = inputs.row_weights(1.0 if sample_weight is None else sample_weight, len(labels))
         assert weights is not None
+        if (counted := labels[weights > 0].dropna()).nunique() < 2:
+            only = ", ".join(repr(str(label)) for label in counted[:1])
+            raise DataError(f"There is only one class, {only}. Selection needs two or more.")
         position = list(X.frame.columns).index(X.target) if isinstance(X, Dataset) else None
         task = SelectionTask(
             Examples(features, labels, weights, position),
@@ -197,7 +199,7 @@ class Method(Selector, ABC):
             self._seed(),
             None if groups is None else pd.Series(groups),
         )
-        return task.take(np.flatnonzero(labels.notna()))
+        return task.take(np.flatnonzero(labels.notna() & (weights > 0)))
 
     def _prepared(self, task: SelectionTask) -> SelectionTask:
         self.preprocessing_: list[Any] = []

@@ -28,7 +28,7 @@ from wekabridge.selection.search import Limits, Search
 SHORTLIST = 64
 SEARCH_ROWS = 5_000
 JUDGING_ROWS = 4  # Times the search's, to train on, and as many to test on.
-TRIALS, MOST_TRIALS = 3, 5
+TRIALS, MOST_TRIALS, FEW_ROWS = 3, 5, 700
 BELOW_ALL_FEATURES = 0.003  # However wide the error, no more than this is given up against all features.
 
 
@@ -142,7 +142,9 @@ class CompactSelector(SearchingMethod):
         if task.validation is not None:
             return [(np.arange(len(task.y)), np.arange(0))]
         cv = None if isinstance(self.cv, Integral) else self._cv(task)
-        folds = cut(task.X, task.y, cv, task.groups, task.at_most(TRIALS), task.seed)[-MOST_TRIALS:]
+        folds = cut(
+            task.X, task.y, cv, task.groups, task.at_most(MOST_TRIALS if len(task.y) < FEW_ROWS else TRIALS), task.seed
+        )[-MOST_TRIALS:]
         has_spare_rows = len(folds[-1][0]) >= (self._row_limit() or SEARCH_ROWS * JUDGING_ROWS)
         return [(np.sort(train), np.sort(test)) for train, test in folds[-1 if has_spare_rows else 0 :]]
 

@@ -16,7 +16,7 @@ from wekabridge.selection.search.base import best_first
 
 MOST_CELLS = 20_000_000
 FOREST_FEATURES = 100  # Among more, most of a tree's splits would be chosen from noise alone.
-TREES = 40
+TREES, SHUFFLED = 30, 8
 WORTH_OF_A_COPY = 0.1  # As a share of its importance.
 RELIEFF_ROWS, RELIEFF_GAPS = 2_000, 4e9  # The most rows, and the most differences, of one round.
 FEWEST = 8
@@ -59,16 +59,21 @@ class _Rankers:
         """By importance in a forest, discounted by as much of a feature as those before it explain linearly."""
         numbers, owners = as_numbers(self._values[:, features], self._label_counts[features])
         numbers = (numbers - numbers.min(axis=0)) / np.ptp(numbers, axis=0).clip(np.finfo(float).tiny)
+        # Shuffled columns show how much importance noise gets.
+        rng = np.random.default_rng(self._seed)
+        shuffled = rng.permutation(numbers[:, rng.integers(len(owners), size=SHUFFLED)])
         # Halfway to equal weights for all classes, so that what finds a rare one counts.
         weights = self._weights / np.sqrt(np.bincount(self._classes))[self._classes]
-        forest = ExtraTreesClassifier(TREES, max_features=0.3, min_samples_leaf=2, random_state=self._seed)
+        forest = ExtraTreesClassifier(TREES, max_features=0.3, min_samples_leaf=3, random_state=self._seed)
         with warnings.catch_warnings(action="ignore"):  # Of many classes with few rows.
-            forest.fit(numbers, self._classes, weights)
+            forest.fit(np.hstack([numbers, shuffled]), self._classes, weights)
+        importance, by_chance = np.split(forest.feature_importances_, [len(owners)])
+        importance = np.maximum(importance - by_chance.mean(), importance / 20)
         unexplained = np.atleast_2d(np.cov(scale(numbers), rowvar=False, bias=True))
         order: list[int] = []
         for _ in features:
             novelty = np.sqrt(unexplained.diagonal().clip(0) + WORTH_OF_A_COPY**2)
-            merit = np.bincount(owners, forest.feature_importances_ * novelty)
+            merit = np.bincount(owners, importance * novelty)
             merit[order] = -1
             order.append(int(merit.argmax()))
             for column in np.flatnonzero(owners == order[-1]):
