@@ -65,7 +65,7 @@ class Method(Selector, ABC):
     preprocessing_, touched_
         The fitted steps, and the rows and cells that each of ours changed.
     training_rows_ : array
-        The positions of the rows that were used: those with a label and some weight, less any duplicates that were dropped.
+        The positions of the rows that were used: those with a label and some weight, less dropped duplicates.
     budget_ : Budget
         The preset's caps for this learner.
     notes_ : list of str
