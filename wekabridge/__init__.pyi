@@ -36,6 +36,7 @@ from .evaluation import evaluate_fitted as evaluate_fitted
 from .evaluation import percentage_split as percentage_split
 from .evaluation import read_costs as read_costs
 from .evaluation import screen as screen
+from .io import convert as convert
 from .io import read as read
 from .io import write as write
 from .learners import SMO as SMO
@@ -51,6 +52,9 @@ from .learners import WekaSelector as WekaSelector
 from .learners import association_rules as association_rules
 from .learners import load_model as load_model
 from .learners.generated import from_scheme as from_scheme
+from .preprocessing.unseen import UnseenCategoryWarning as UnseenCategoryWarning
+from .replaying import Replay as Replay
+from .replaying import replay as replay
 from .runs import Run as Run
 from .runs import open_run as open_run
 from .selection import GAMI as GAMI

@@ -113,3 +113,10 @@ def test_a_text_files_repeated_phrases_and_numbered_labels_are_taken_for_what_th
     data = wb.read(tmp_path / "mail.csv")
     words = wb.WekaFilter("StringToWordVector").fit_transform(data.X, data.y)
     assert "pills" in wb.WekaSelector("InfoGainAttributeEval", "Ranker -N 2").fit(words, data.y).selected_
+
+
+def test_from_instances_keeps_the_weights_and_the_relation(tmp_path):
+    data = replace(DATA, weights=np.arange(60.0))
+    wb.write(wb.from_instances(wb.to_instances(data)), tmp_path / "flows.arff")
+    again = wb.read(tmp_path / "flows.arff")
+    assert (again.relation, again.weights.tolist()) == ("flows", data.weights.tolist())

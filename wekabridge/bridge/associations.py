@@ -24,7 +24,7 @@ def mine(scheme: str, instances: Any, class_index: int) -> Any:
 def rules(associator: Any, n_rows: int) -> list[dict[str, Any]]:
     """Each rule's sides, counts and metrics, in Weka's order."""
     if _has_class_rules(associator):
-        return [_class_rule(*to_list(rule), n_rows) for rule in to_list(_helper().classRules(associator))]
+        return [_class_rule(n_rows, *to_list(rule)) for rule in to_list(_helper().classRules(associator))]
     if not (is_instance(associator, "weka.associations.AssociationRulesProducer") and associator.canProduceRules()):
         raise SettingError("This associator gives no list of rules, only its text. Apriori and FPGrowth do.")
     found = associator.getAssociationRules()
@@ -55,7 +55,7 @@ def _described(rule: Any) -> dict[str, Any]:
     }
 
 
-def _class_rule(premise: Any, consequence: Any, premise_count: int, count: int, n_rows: int) -> dict[str, Any]:
+def _class_rule(n_rows: int, premise: Any, consequence: Any, premise_count: int, count: int) -> dict[str, Any]:
     return {
         "premise": _paired(premise),
         "consequence": _paired(consequence),

@@ -34,8 +34,11 @@ def to_instances(data: Any, *, target: str | None = None) -> Any:
 
 
 def from_instances(instances: Any) -> pd.DataFrame:
-    """Copy a `weka.core.dataset.Instances` into a DataFrame. Nominal attributes become categories."""
-    return dataset_of_instances(instances).frame
+    """Copy a `weka.core.dataset.Instances` into a DataFrame. Nominal attributes become categories.
+
+    Its `attrs` keep the class, the relation's name and the weights, for `write` and `to_instances`.
+    """
+    return dataset_of_instances(instances).to_frame()
 
 
 def dataset_of_instances(instances: Any) -> Dataset:

@@ -179,7 +179,7 @@ class Model(WekaEstimator):
 
     def _forget(self) -> None:
         super()._forget()
-        vars(self).pop("_open", None)
+        self._open = None
 
     def _can_update(self) -> bool:
         try:

@@ -29,7 +29,7 @@ class Selector(SelectorMixin, BaseEstimator):
     def transform(self, X: Any) -> Any:
         """The selected columns. A frame's are found by name and keep their types; a Dataset keeps its class too."""
         positions = self._positions()
-        features = inputs.known_features(self, X)
+        features = inputs.matched_features(self, X)
         if isinstance(X, Dataset):
             return self._reduced(X, features.iloc[:, positions])
         if isinstance(X, pd.DataFrame):
