@@ -192,6 +192,22 @@ def test_rows_may_cross_blocks(read_text, monkeypatch, size):
         read_text(text + "oops,x\n")
 
 
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("size", [1, 2, 5, 1000])
+def test_line_ends_and_letters_may_cross_blocks(read_text, monkeypatch, size, end):
+    monkeypatch.setattr(scan, "MAX_BLOCK_CHARACTERS", size)
+    text = f"a,b{end}" + f"1,caf\xe9{end}{end}" * 9
+    assert cells(read_text(text)) == {"a": [1] * 9, "b": ["caf\xe9"] * 9}
+    with pytest.raises(wb.DataError, match="line 20, column 'a'"):
+        read_text(text + "oops,x")
+
+
+@pytest.mark.parametrize("row", [b"1,caf\xe9", b"1\xe9,x"])
+def test_a_wrong_byte_far_below_the_first_rows_is_found(read_text, row):
+    with pytest.raises(wb.DataError, match="line 20002: the file is not UTF-8"):
+        read_text(b"a,b\n" + b"1,x\n" * 20_000 + row)
+
+
 def test_a_column_may_change_far_below_the_first_rows(read_text):
     data = read_text("a;b\n" + "1;007\n" * 300 + "2,5;x\n" * 400, types={"b": "nominal"})
     assert data.frame.iloc[[0, -1]].to_numpy().tolist() == [[1, "007"], [2.5, "x"]]

@@ -4,6 +4,7 @@ pandas can split cells, but it forgets which were in quotes, and here quotes hav
 is not missing. So the delimiters and newlines inside quotations are hidden, and pandas is told to leave quotes alone.
 """
 
+import codecs
 import re
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
@@ -42,16 +43,16 @@ class Row(NamedTuple):
 
 
 class Block(NamedTuple):
-    """Whole rows, each ending in a newline, as text and in UTF-8; and the number of the first one's line."""
+    """Whole rows in UTF-8, each ending in a newline; the number of the first one's line; and whether any has more."""
 
     line: int
-    text: str
     content: bytes
+    has_line_breaks: bool
 
     def lines(self) -> Iterator[tuple[int, str]]:
         """Each row with the number of its line."""
         line = self.line
-        for text in self.text.split("\n")[:-1]:
+        for text in self.content.decode().split("\n")[:-1]:
             yield line, text
             line += 1 + text.count(HIDDEN_NEWLINE)
 
@@ -63,7 +64,7 @@ class Dialect:
     delimiter: str = ","
     quote: str = '"'
     quotes_everything: bool = False
-    tidy: Callable[[str], str] = str
+    tidy: Callable[[str], str] | None = None
 
     @cached_property
     def padding(self) -> str:
@@ -94,21 +95,19 @@ class Dialect:
 
 
 def blocks(file: TextIO, dialect: Dialect, size: int) -> Iterator[Block]:
-    """Blocks of about `size` characters. The rows before a broken quotation come first, and then its error."""
-    line, unfinished = 1, ""
+    """Blocks of about `size` bytes. The rows before a broken quotation come first, and then its error."""
+    line, unfinished, broken = 1, "", False
     # Growing with an unfinished row keeps the work on it linear.
-    while text := file.read(max(size, len(unfinished))):
-        end = file.readline(MAX_LINE_CHARACTERS)
-        _require_short(len(end), line)
-        text += end
-        text = unfinished + dialect.tidy(text if text.endswith("\n") else f"{text}\n")
-        _require_text(text, line)
-        whole, broken = _with_quotations_hidden(text, dialect)
-        unfinished = text[len(whole) :]
-        whole = _with_single_spaces(whole) if dialect.delimiter == " " else whole
-        yield Block(line, whole, content := whole.encode(errors="replace"))
-        line += int(np.count_nonzero(np.frombuffer(content, np.uint8) == ord("\n")))
-        line += whole.count(HIDDEN_NEWLINE) if HIDDEN_NEWLINE in whole else 0
+    for content in _whole_lines(file, lambda: max(size, len(unfinished))):
+        _require_text(content, line + unfinished.count("\n"))
+        line_breaks = 0
+        if unfinished or dialect.tidy or dialect.delimiter == " " or dialect.quote.encode() in content:
+            text = unfinished + (dialect.tidy or str)(content.decode())
+            whole, broken = _with_quotations_hidden(text, dialect)
+            unfinished, line_breaks = text[len(whole) :], whole.count(HIDDEN_NEWLINE)
+            content = (_with_single_spaces(whole) if dialect.delimiter == " " else whole).encode()
+        yield Block(line, content, bool(line_breaks))
+        line += line_breaks + int(np.count_nonzero(np.frombuffer(content, np.uint8) == ord("\n")))
         if broken:
             break
         _require_short(len(unfinished), line)
@@ -127,10 +126,36 @@ def _require_short(length: int, line: int) -> None:
         )
 
 
-def _require_text(text: str, line: int) -> None:
+def _whole_lines(file: TextIO, size: Callable[[], int]) -> Iterator[bytes]:
+    """Runs of lines in UTF-8, each ending in a newline; or else the start of a line that is past the limit."""
+    # Decoding only to encode again would be slow. Whatever is used as text is decoded later.
+    is_utf8 = file.encoding == "utf-8-sig"
+    read = file.buffer.read if is_utf8 else lambda count: file.read(count).encode(errors="replace")
+    rest = read(3).removeprefix(codecs.BOM_UTF8)
+    while more := read(max(size(), len(rest))):
+        content = rest + more
+        # A carriage return at the very end may be half of a line end.
+        end = content.rfind(b"\n") + 1 or content.rfind(b"\r", 0, -1) + 1
+        rest = content[end:]
+        if end:
+            yield _with_newlines(content[:end])
+        if len(rest) >= MAX_LINE_CHARACTERS:
+            yield rest
+    if rest:
+        yield _with_newlines(rest).removesuffix(b"\n") + b"\n"
+
+
+def _with_newlines(content: bytes) -> bytes:
+    return content.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in content else content
+
+
+def _require_text(content: bytes, line: int) -> None:
+    if not content.endswith(b"\n"):
+        _require_short(len(content), line)
     for letter in ("\0", HIDDEN_DELIMITER, HIDDEN_NEWLINE):
-        if (at := text.find(letter)) >= 0:
-            line += text.count("\n", 0, at)
+        # One byte is found much faster than three.
+        if letter.encode()[-1] in content and (at := content.find(letter.encode())) >= 0:
+            line += content.count(b"\n", 0, at)
             what = "a zero byte" if letter == "\0" else f"the non-character U+{ord(letter):X}"
             raise DataError(
                 f"line {line}: this is not text, since it holds {what}. If it is UTF-16, give that as the encoding."

@@ -18,7 +18,7 @@ from wekabridge.data import Bools, Floats, Ints
 from wekabridge.errors import DataError
 from wekabridge.io.delimited.dialect import first_rows
 from wekabridge.io.delimited.grid import Scan, Texts, Top
-from wekabridge.io.delimited.rows import HIDDEN_NEWLINE, Block, Cell, Dialect, Opener, Row, blocks
+from wekabridge.io.delimited.rows import Block, Cell, Dialect, Opener, Row, blocks
 
 Part = TypeVar("Part")
 
@@ -87,6 +87,11 @@ class TextGrid:
         after_tabs = self.delimiter != "\t" and any('\t"' in row.spelling for row in self.first_rows)
         return self.dialect.quotes_everything and self.dialect.quote == '"' and not after_tabs
 
+    @cached_property
+    def _is_padded(self) -> bool:
+        """Skipping spaces costs time, and only spares a column with a padded gap its second pass, as text."""
+        return f"{self.delimiter} " in self.first_rows[-1].spelling
+
     def _cell(self, spelling: str) -> Cell:
         return Cell(self.dialect.revealed(spelling).strip()) if self._drops_quotes else self.dialect.cell(spelling)
 
@@ -98,7 +103,7 @@ class TextGrid:
             "sep": self.delimiter,
             "usecols": sorted([*numbers, *texts]),
             "quoting": csv.QUOTE_MINIMAL if self._drops_quotes else csv.QUOTE_NONE,
-            "skipinitialspace": self.delimiter != " " and b" " in content,
+            "skipinitialspace": self.delimiter != " " and (self._drops_quotes or self._is_padded),
             "decimal": mark if mark not in ("", self.delimiter) else "\1",
             "dtype": dict.fromkeys(texts, object),
             "na_values": gaps if gaps == [""] else dict.fromkeys(numbers, gaps),
@@ -134,7 +139,7 @@ def _data_rows(block: Block, dialect: Dialect, top: Top, empty_lines: set[int]) 
     header = top.header.spelling if top.header and top.width > 1 else None
     content = block.content
     odd = _odd_rows(content, dialect, top.width)
-    if HIDDEN_NEWLINE in block.text:
+    if block.has_line_breaks:
         lines = np.array([line for line, _ in block.lines()], np.int64)
     else:
         lines = block.line + np.arange(len(odd))
