@@ -98,7 +98,7 @@ def blocks(file: TextIO, dialect: Dialect, size: int) -> Iterator[Block]:
     """Blocks of about `size` bytes. The rows before a broken quotation come first, and then its error."""
     line, unfinished, broken = 1, "", False
     # Growing with an unfinished row keeps the work on it linear.
-    for content in _whole_lines(file, lambda: max(size, len(unfinished))):
+    for content in _whole_lines(file, lambda: max(size, len(unfinished))):  # noqa: B023
         _require_text(content, line + unfinished.count("\n"))
         line_breaks = 0
         if unfinished or dialect.tidy or dialect.delimiter == " " or dialect.quote.encode() in content:
