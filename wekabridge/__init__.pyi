@@ -56,7 +56,9 @@ from .preprocessing.unseen import UnseenCategoryWarning as UnseenCategoryWarning
 from .replaying import Replay as Replay
 from .replaying import replay as replay
 from .runs import Run as Run
+from .runs import Study as Study
 from .runs import open_run as open_run
+from .runs import open_study as open_study
 from .selection import GAMI as GAMI
 from .selection import GOAKNN as GOAKNN
 from .selection import BordaTopK as BordaTopK
@@ -71,6 +73,8 @@ from .selection import consensus as consensus
 from .selection import intersection as intersection
 from .selection import rank as rank
 from .selection import search as search
+from .studies import compare as compare
+from .studies import read_plan as read_plan
 from .studies import reproduce as reproduce
 from .studies import select as select
 from .studies import verify as verify

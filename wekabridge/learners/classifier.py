@@ -13,7 +13,7 @@ from sklearn.base import ClassifierMixin
 from sklearn.utils.metaestimators import available_if
 
 from wekabridge.bridge import model_files
-from wekabridge.bridge.models import likeliest as likeliest
+from wekabridge.bridge.models import likeliest
 from wekabridge.data import Floats
 from wekabridge.errors import DataError
 from wekabridge.learners import inputs

@@ -57,13 +57,6 @@ def record_features(estimator: Any, names: list[str], named: bool) -> None:
         vars(estimator).pop("feature_names_in_", None)
 
 
-def known_features(estimator: Any, X: Any) -> pd.DataFrame:
-    """`matched_features`, with infinity refused."""
-    frame = matched_features(estimator, X)
-    refuse_infinity(frame)
-    return frame
-
-
 def matched_features(estimator: Any, X: Any) -> pd.DataFrame:
     """The columns that `fit_features` saw, in that order: by name where both have names, else by position."""
     check_is_fitted(estimator, "n_features_in_")
