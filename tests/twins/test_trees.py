@@ -11,6 +11,9 @@ from tests.twins.oracle import assert_same_as_weka, in_weka, split_of, twin_for
 from tests.twins.tables import COLUMNS, labels, random_masks
 from wekabridge.bridge.backend import java_class
 from wekabridge.bridge.jvm import java_call
+from wekabridge.bridge.row_text import row_text
+from wekabridge.bridge.transfer import to_java
+from wekabridge.data import Schema
 from wekabridge.twins.base import Declined
 from wekabridge.twins.logarithm import log, strict_log
 
@@ -94,6 +97,19 @@ def test_values_whose_sum_could_overflow_are_left_to_weka():
     split = split_of(pd.DataFrame({"x": [1e308, 1.5e308] * 4}), pd.Series(["a", "b"] * 4), np.arange(8), np.arange(8))
     with pytest.raises(Declined):
         twin_for("J48").prepare(split)
+
+
+def test_a_rows_text_is_wekas():
+    rng = np.random.default_rng(0)
+    numbers = [0.0, -0.0, np.nan, -1e-9, 5e-7, 0.0078125, 0.9999995, 1e23, 2.0**62, 1e9 + 0.1]
+    numbers += [round(rng.normal() * 10.0**size, places) for size in range(-7, 18) for places in (0, 3, 7, 7, 7, 20)]
+    X = pd.DataFrame([numbers]).rename(columns=str).assign(label=pd.Categorical(["it's 5%"]))
+
+    @java_call
+    def in_java():
+        return str(to_java(Schema.of(X).encode(X)).instance(0).toStringNoWeight())
+
+    assert row_text([*numbers, "it's 5%"]) == in_java()
 
 
 def test_the_logarithms_are_those_of_java():

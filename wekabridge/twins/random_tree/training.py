@@ -29,8 +29,8 @@ class RandomTreeTrainer(TreeTrainer):
     def _generator(self, mask: Bools) -> JavaRandom:
         """Weka adds to the seed the hash of one training row's text."""
         table, row = self.split.table, self.rows[JavaRandom(self.twin.seed).below(len(self.rows))]
-        cells: list[float | str | None] = [
-            None if math.isnan(value) else feature.labels[int(value)] if feature.labels else value
+        cells: list[float | str] = [
+            feature.labels[int(value)] if feature.labels and not math.isnan(value) else value
             for feature, value, kept in zip(table.features, table.values[row].tolist(), mask.tolist(), strict=True)
             if kept
         ]

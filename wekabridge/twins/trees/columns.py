@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
 from wekabridge.data import Bools, Floats, Ints
@@ -39,11 +38,8 @@ def binned(table: TwinTable) -> Columns:
     by_class = np.argsort(classes, kind="stable").astype(np.uint32)
 
     def bin_column(values: Floats, first: int, bin_of: Indices) -> Records:
-        codes, distinct = pd.factorize(values, size_hint=1024)
-        if np.abs(distinct).max(initial=0) > LARGEST_VALUE:
-            raise Declined
         bins = np.empty(len(values), BIN)
-        return bins[: _fill_bins(codes, distinct, distinct.argsort(), classes, by_class, first, bin_of, bins)].copy()
+        return bins[: _fill_bins(values, np.sort(values), classes, by_class, first, bin_of, bins)].copy()
 
     return columns_of(table, classes, bin_column, map(np.ascontiguousarray, table.values.T))
 
@@ -69,33 +65,47 @@ def columns_of(
 
 @kernel
 def _fill_bins(
-    codes: Ints,
-    distinct: Floats,
-    order: Ints,
-    classes: Ints,
-    by_class: Indices,
-    first: int,
-    bin_of: Indices,
-    bins: Records,
+    values: Floats, distinct: Floats, classes: Ints, by_class: Indices, first: int, bin_of: Indices, bins: Records
 ) -> int:
-    """Return how many bins there are. The code of a missing value is -1, which finds the last place in an array."""
+    """Return how many bins there are. `distinct` comes in as all the values, sorted."""
+    ranks = _keep_distinct(distinct)
+    if ranks and max(-distinct[0], distinct[ranks - 1]) > LARGEST_VALUE:
+        raise Declined
     # Taken in the order of their classes, a value's rows need a new bin whenever the class changes.
-    last_class, sizes = np.full(len(distinct) + 1, -1), np.zeros(len(distinct) + 1, np.int64)
+    rank_of, last_class, starts = np.empty_like(bin_of), np.full(ranks + 1, -1), np.full(ranks + 2, 0)
     for row in by_class:
-        code = codes[row]
-        if last_class[code] != classes[row]:
-            last_class[code], sizes[code] = classes[row], sizes[code] + 1
-        bin_of[row] = sizes[code] - 1
-    starts, count = last_class, 0
-    for rank in range(len(distinct) + 1):
-        code, value = (order[rank], distinct[order[rank]]) if rank < len(distinct) else (-1, np.nan)
-        starts[code], count = count, count + sizes[code]
-        for new in bins[starts[code] : count]:
-            new.value, new.rank = value, rank
-    for row in range(len(codes)):
-        at = starts[codes[row]] + bin_of[row]
-        bins[at].target, bin_of[row] = classes[row], first + at
+        rank = rank_of[row] = _rank(distinct, ranks, values[row])
+        if last_class[rank] != classes[row]:
+            last_class[rank], starts[rank + 1] = classes[row], starts[rank + 1] + 1
+        bin_of[row] = starts[rank + 1] - 1
+    for rank in range(ranks + 1):
+        starts[rank + 1] += starts[rank]
+    for row, rank in enumerate(rank_of):
+        at = starts[rank] + bin_of[row]
+        bins[at].value, bins[at].rank, bins[at].target, bin_of[row] = values[row], rank, classes[row], first + at
+    return int(starts[-1])
+
+
+@inlined
+def _keep_distinct(ordered: Floats) -> int:
+    """Move each value but NaN to the front once, and say how many they are."""
+    count, last = 0, -np.inf
+    for value in ordered:
+        ordered[count] = value
+        count, last = count + (value > last), value
     return count
+
+
+@inlined
+def _rank(distinct: Floats, count: int, value: float) -> int:
+    """A binary search of a fixed length, so that the processor can overlap several."""
+    if np.isnan(value):
+        return count
+    low = 0
+    while count > 1:
+        half = count >> 1
+        low, count = low + half * (distinct[np.uint64(low + half)] <= value), count - half
+    return low
 
 
 @inlined
@@ -118,6 +128,6 @@ def rows_with_gaps(table: TwinTable, mask: Bools) -> Bools:
 
 def _gaps(table: TwinTable) -> tuple[Ints, Bools]:
     columns = table.derived(binned)
-    last_bins = columns.first_bin[1:] - 1
-    features = np.flatnonzero(np.isnan(columns.bins["value"][last_bins]))
-    return features, np.isnan(columns.bins["value"])[columns.bin_of[features]]
+    is_missing = np.isnan(columns.bins["value"])
+    features = np.flatnonzero(is_missing[columns.first_bin[1:] - 1])
+    return features, is_missing[columns.bin_of[features]]
