@@ -71,19 +71,22 @@ def _fill_bins(
     ranks = _keep_distinct(distinct)
     if ranks and max(-distinct[0], distinct[ranks - 1]) > LARGEST_VALUE:
         raise Declined
+    rank_of, last_class, sizes = np.empty_like(bin_of), np.full(ranks + 1, -1), np.full(ranks + 1, 0)
+    _find_ranks(distinct[:ranks], values, rank_of)
     # Taken in the order of their classes, a value's rows need a new bin whenever the class changes.
-    rank_of, last_class, starts = np.empty_like(bin_of), np.full(ranks + 1, -1), np.full(ranks + 2, 0)
     for row in by_class:
-        rank = rank_of[row] = _rank(distinct, ranks, values[row])
+        rank = rank_of[row]
         if last_class[rank] != classes[row]:
-            last_class[rank], starts[rank + 1] = classes[row], starts[rank + 1] + 1
-        bin_of[row] = starts[rank + 1] - 1
+            last_class[rank], sizes[rank] = classes[row], sizes[rank] + 1
+        bin_of[row] = sizes[rank] - 1
+    starts, count = last_class, 0
     for rank in range(ranks + 1):
-        starts[rank + 1] += starts[rank]
+        starts[rank], count = count, count + sizes[rank]
     for row, rank in enumerate(rank_of):
-        at = starts[rank] + bin_of[row]
-        bins[at].value, bins[at].rank, bins[at].target, bin_of[row] = values[row], rank, classes[row], first + at
-    return int(starts[-1])
+        at = np.uint64(starts[rank] + bin_of[row])
+        filled = bins[at]
+        filled.value, filled.rank, filled.target, bin_of[row] = values[row], rank, classes[row], first + np.int64(at)
+    return count
 
 
 @inlined
@@ -97,15 +100,18 @@ def _keep_distinct(ordered: Floats) -> int:
 
 
 @inlined
-def _rank(distinct: Floats, count: int, value: float) -> int:
-    """A binary search of a fixed length, so that the processor can overlap several."""
-    if np.isnan(value):
-        return count
-    low = 0
-    while count > 1:
-        half = count >> 1
-        low, count = low + half * (distinct[np.uint64(low + half)] <= value), count - half
-    return low
+def _find_ranks(distinct: Floats, values: Floats, ranks: Indices) -> None:
+    """One binary search for each value, all in step, which needs no jumps."""
+    for row in range(len(values)):
+        ranks[row] = 0
+    width = len(distinct)
+    while width > 1:
+        half = np.uint32(width >> 1)
+        for row in range(len(values)):
+            ranks[row] += half * np.uint32(distinct[ranks[row] + half] <= values[row])
+        width -= width >> 1
+    for row in range(len(values)):
+        ranks[row] = len(distinct) if np.isnan(values[row]) else ranks[row]
 
 
 @inlined

@@ -118,7 +118,10 @@ def list_bins(columns: Columns, tree: Tree, at: int, feature: int, entries: Entr
 
 @inlined
 def list_rows(columns: Columns, tree: Tree, node: Node, feature: int, entries: Entries) -> int:
-    """List each row. For a numeric feature, sort the node's rows first; they then stay in that order, as in Weka."""
+    """List each row. For a numeric feature, sort the node's rows first; they then stay in that order, as in Weka.
+
+    Say how many they are; none if the sort shows the feature to be constant.
+    """
     rows, weights = tree.rows[node.start : node.end], tree.weights[node.start : node.end]
     bin_of = columns.bin_of[feature]
     if not columns.label_counts[feature]:
@@ -129,6 +132,8 @@ def list_rows(columns: Columns, tree: Tree, node: Node, feature: int, entries: E
         for at in span(0, len(rows)):
             origin = entries.keys[at] & LOW_HALF
             rows[at], weights[at] = tree.spare_rows[origin], tree.spare_weights[origin]
+        if entries.keys[0] >> HALF == entries.keys[len(rows) - 1] >> HALF:
+            return 0
     for at in span(0, len(rows)):
         entries.bins[at], entries.weights[at] = bin_of[rows[at]], weights[at]
     return len(rows)
