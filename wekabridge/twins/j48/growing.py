@@ -11,7 +11,7 @@ from wekabridge.data import Floats
 from wekabridge.twins.compiling import inlined, kernel, subroutine
 from wekabridge.twins.j48.splits import Candidates, Rules, rate, winner
 from wekabridge.twins.trees.columns import Columns
-from wekabridge.twins.trees.entries import Entries, count_ahead, list_bins, list_classes, list_rows
+from wekabridge.twins.trees.entries import Listing, count_ahead, list_bins, list_classes, list_rows
 from wekabridge.twins.trees.entropy import TOLERANCE, exceeds, is_at_most, is_near
 from wekabridge.twins.trees.nodes import (
     EFFORT_PER_CALL,
@@ -35,7 +35,7 @@ MARGIN = 0.1
 
 
 @kernel
-def grow(columns: Columns, tree: Tree, entries: Entries, work: Candidates, rules: Rules) -> bool:
+def walk_on(columns: Columns, tree: Tree, listing: Listing, work: Candidates, rules: Rules) -> bool:
     """Go on with the walk for a while, and say whether it has ended."""
     walk, nodes, effort = tree.walk[0], tree.nodes, 0
     while walk.at >= 0 and effort < EFFORT_PER_CALL:
@@ -55,7 +55,7 @@ def grow(columns: Columns, tree: Tree, entries: Entries, work: Candidates, rules
                 walk.step = DIVIDE
             else:
                 node.total = weigh(columns, tree, node, tree.counts[at])
-                node.is_empty = is_near(node.total, 0) and (node.is_empty or not node.is_done)
+                node.is_empty = is_near(node.total, 0.0) and (node.is_empty or not node.is_done)
                 is_pure = is_near(node.total, _majority(tree.counts[at]))
                 walk.step = LEAVE if node.is_done or is_pure or exceeds(2 * rules.least_weight, node.total) else 0
         elif walk.step == DIVIDE:
@@ -66,17 +66,17 @@ def grow(columns: Columns, tree: Tree, entries: Entries, work: Candidates, rules
             walk.at, walk.step = node.first_child, ENTER
         elif walk.step < len(work.features):
             if walk.step == 0:
-                count_ahead(columns, tree, node, work.features, entries)
+                count_ahead(columns, tree, node, work.features, listing)
             classes = work.classes[: list_classes(tree.counts[at], work.classes)]
             while walk.step < len(work.features):
                 if node.is_plain:
-                    count = list_bins(columns, tree, at, work.features[walk.step], entries)
+                    count = list_bins(columns, tree, at, work.features[walk.step], listing)
                 else:
-                    count = list_rows(columns, tree, node, work.features[walk.step], entries)
+                    count = list_rows(columns, tree, node, work.features[walk.step], listing)
                 work.splits[walk.step].branches = 0
                 if count:
                     _copy(tree.counts[at], work.per_class[walk.step])
-                    rate(columns, entries, count, node, classes, rules, work, walk.step)
+                    rate(columns, listing.entries[:count], node, classes, rules, work, walk.step)
                 walk.step, effort = walk.step + 1, effort + node.end - node.start
                 if effort > EFFORT_PER_CALL:
                     break
@@ -136,7 +136,7 @@ def _hand_down(columns: Columns, tree: Tree, node: Node, per_class: Floats, tota
     sides, per_branch, shares = range(node.children), work.per_branch, work.shares
     if not node.is_plain:
         for side in sides:
-            shares[side] = 1 / node.children if is_near(total, 0) else per_branch[side] / total
+            shares[side] = 1 / node.children if is_near(total, 0.0) else per_branch[side] / total
         for at in span(node.start, node.end):
             if np.isnan(value_at(columns, tree.rows[at], node)):
                 per_class[columns.classes[tree.rows[at]]] += tree.weights[at]
@@ -240,7 +240,7 @@ def _estimate_if_raised(columns: Columns, tree: Tree, node: Node, top: int, work
 @inlined
 def _estimate(total: float, errors: float, rules: Rules) -> float:
     """A leaf's errors at the upper end of their confidence interval."""
-    if is_near(total, 0):
+    if is_near(total, 0.0):
         return 0.0
     whole, z = max(errors, 1.0), rules.deviations
     extra = max(total - whole, 0.0)

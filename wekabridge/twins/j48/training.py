@@ -9,10 +9,10 @@ from wekabridge.data import Bools, Floats
 from wekabridge.twins.base import Declined, TwinSplit
 from wekabridge.twins.compiling import kernel
 from wekabridge.twins.j48 import J48Twin
-from wekabridge.twins.j48.growing import ENTER, grow
+from wekabridge.twins.j48.growing import ENTER, walk_on
 from wekabridge.twins.j48.splits import Rules, room_for_candidates
 from wekabridge.twins.trees.columns import Columns, Indices, Records, first_bin_above
-from wekabridge.twins.trees.entries import room_for_entries
+from wekabridge.twins.trees.entries import room_for_listing
 from wekabridge.twins.trees.entropy import TOLERANCE, exceeds
 from wekabridge.twins.trees.nodes import AT_MOST, Tree, next_to_enter
 from wekabridge.twins.trees.predicting import predict
@@ -41,14 +41,14 @@ class J48Trainer(TreeTrainer):
     def answer(self, mask: Bools) -> tuple[Floats, Mapping[str, float]]:
         n_rows, n_classes = len(self.split.train), self.split.table.n_classes
 
-        def grow_all(tree: Tree) -> None:
-            entries = room_for_entries(self.columns, n_rows)
+        def grow(tree: Tree) -> None:
+            listing = room_for_listing(self.columns, n_rows)
             work = room_for_candidates(self.columns, np.flatnonzero(mask), n_rows, n_classes)
             tree.walk["step"] = ENTER
-            while not grow(self.columns, tree, entries, work, self.rules):
+            while not walk_on(self.columns, tree, listing, work, self.rules):
                 stop_if_cancelled()
 
-        tree = self.grown(self.root(mask), grow_all)
+        tree = self.grown(self.root(mask), grow)
         nodes, counts = tree.nodes, tree.counts
         size, leaves = _finish(self.columns, nodes, self.is_in_training, self.twin.cuts_at_values)
         totals = nodes["total"][:, None]
@@ -74,7 +74,7 @@ def _finish(columns: Columns, nodes: Records, is_in_training: Bools, cuts_at_val
     while at >= 0:
         node = nodes[at]
         size, leaves = size + 1, leaves + (node.children == 0)
-        if at and node.is_empty and exceeds(node.branch_weight, 0):  # Weka answers from sums that we haven't kept.
+        if at and node.is_empty and exceeds(node.branch_weight, 0.0):  # Weka answers from sums that we haven't kept.
             raise Declined
         if cuts_at_values and node.children and node.test == AT_MOST:
             nearest = first_bin_above(columns, node.feature, node.threshold, False) - 1

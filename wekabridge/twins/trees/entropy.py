@@ -1,6 +1,7 @@
 """The arithmetic of comparing splits: x log x, Weka's tolerance, and a bound on how fast a gain can rise."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,6 +12,14 @@ from wekabridge.twins.logarithm import log
 
 LN2 = math.log(2)
 TOLERANCE = 1e-6
+
+
+class Logs(NamedTuple):
+    """How to find x log x for one node's sums."""
+
+    products: Floats  # For whole numbers from 0.
+    has_all: bool  # Whether the table is known to hold every sum.
+    negligible: float  # Any smaller sum counts as 0.
 
 
 def x_log_x_table(table: TwinTable) -> Floats:
@@ -27,12 +36,11 @@ def _fill(products: Floats) -> None:
 
 
 @inlined
-def x_log_x(products: Floats, x: float) -> float:
-    """0 unless x is positive."""
+def x_log_x(logs: Logs, x: float) -> float:
     whole = int(x)
-    if whole == x and np.uint64(whole) < np.uint64(len(products)):
-        return float(products[np.uint64(whole)])
-    return x * log(x) if x > 0 else 0.0
+    if logs.has_all or (whole == x and 0 <= whole < len(logs.products)):
+        return float(logs.products[np.uint64(whole)])
+    return x * log(x) if x >= logs.negligible else 0.0
 
 
 @inlined
@@ -52,9 +60,14 @@ def is_near(a: float, b: float) -> bool:
 
 @inlined
 def weight_per_bit(total: float) -> float:
-    """Before a cut's gain can rise by g bits, g times this much weight must cross it, if that comes to 1 or more.
-
-    Moving m of the total T lowers the two sides' entropy by at most that of telling those m from the rest, which is
-    under m (ln(T / m) + 1) nats in all. One more nat for each unit moved is ample for rounding.
+    """For `leeway`. Moving m of the total T across a cut lowers the two sides' entropy by at most that of telling those
+    m from the rest. That is under m (ln(T / m) + 1) nats in all, and so under m (ln T + 1) once m is 1 or more.
     """
-    return total * LN2 / (math.log(max(total, 1.0)) + 2)
+    return total * LN2 / (math.log(max(total, 1.0)) + 1)
+
+
+@inlined
+def leeway(shortfall: float, per_bit: float) -> float:
+    """How much weight can cross a cut before its gain could make up a shortfall, with ample room for rounding."""
+    weight = (0.99 * shortfall - TOLERANCE) * per_bit
+    return weight if weight >= 1 else 0.0

@@ -9,15 +9,15 @@ from wekabridge.twins.compiling import inlined, kernel
 from wekabridge.twins.java_random import JavaRandom, next_below
 from wekabridge.twins.trees.columns import Columns, Indices
 from wekabridge.twins.trees.entries import (
-    Entries,
+    Listing,
     count_ahead,
     list_bins,
     list_classes,
     list_rows,
-    room_for_entries,
+    room_for_listing,
     weigh_known,
 )
-from wekabridge.twins.trees.entropy import TOLERANCE, exceeds, is_near
+from wekabridge.twins.trees.entropy import TOLERANCE, Logs, exceeds, is_near
 from wekabridge.twins.trees.information_gain import (
     entropy_after,
     entropy_before,
@@ -70,7 +70,7 @@ class Choice(NamedTuple):
 def grow(columns: Columns, tree: Tree, mask: Bools, rules: Rules, random: JavaRandom) -> None:
     """Afterwards, each node's `counts` and `total` are those of its training rows."""
     n_classes, width = tree.counts.shape[1], max(2, columns.label_counts[mask].max())
-    entries = room_for_entries(columns, len(tree.spare_rows))
+    listing = room_for_listing(columns, len(tree.spare_rows))
     choice = Choice(
         np.flatnonzero(mask),
         random.state.copy(),
@@ -80,7 +80,7 @@ def grow(columns: Columns, tree: Tree, mask: Bools, rules: Rules, random: JavaRa
         np.empty((2, width, n_classes)),
         np.empty((2, width)),
     )
-    while not _grow(columns, tree, entries, choice, rules):
+    while not _walk_on(columns, tree, listing, choice, rules):
         stop_if_cancelled()
 
 
@@ -91,7 +91,7 @@ def distributions(tree: Tree, test: Floats) -> Floats:
 
 
 @kernel
-def _grow(columns: Columns, tree: Tree, entries: Entries, choice: Choice, rules: Rules) -> bool:
+def _walk_on(columns: Columns, tree: Tree, listing: Listing, choice: Choice, rules: Rules) -> bool:
     """Go on for a while, and say whether the tree is whole."""
     walk, effort = tree.walk[0], 0
     while walk.at >= 0 and effort < EFFORT_PER_CALL:
@@ -103,60 +103,61 @@ def _grow(columns: Columns, tree: Tree, entries: Entries, choice: Choice, rules:
         node.total, node.is_empty = total, node.start == node.end
         is_light = (total if at or rules.is_random else in_row_order) < 2 * rules.least_weight
         if not (node.is_empty or is_light or is_near(most, total) or node.depth >= rules.max_depth):
-            effort += (node.end - node.start) * _split(columns, tree, at, entries, choice, rules)
+            effort += (node.end - node.start) * _split(columns, tree, at, listing, choice, rules)
         walk.at = next_to_enter(tree.nodes, at)
     return bool(walk.at < 0)
 
 
 @inlined
-def _split(columns: Columns, tree: Tree, at: int, entries: Entries, choice: Choice, rules: Rules) -> int:
+def _split(columns: Columns, tree: Tree, at: int, listing: Listing, choice: Choice, rules: Rules) -> int:
     """Give the node children, if some feature gains anything. Return how many features were rated."""
     node, features, per_class = tree.nodes[at], choice.features, choice.per_class
-    node.is_plain = are_plain(tree, node)
+    node.is_plain, total = are_plain(tree, node), node.total
     if at and tree.nodes[node.parent].is_plain:
         for target in range(len(per_class)):
             per_class[target] = tree.counts[at, target]
     else:
-        weigh(columns, tree, node, per_class)
+        total = weigh(columns, tree, node, per_class)
     classes = choice.classes[: list_classes(per_class, choice.classes)]
+    logs = Logs(columns.x_log_x, node.is_plain and total < len(columns.x_log_x), SMALLEST_DOUBLE)
 
     undrawn, best, best_gain = len(features), 0, -np.inf
-    while undrawn and not exceeds(best_gain, 0):
+    while undrawn and not exceeds(best_gain, 0.0):
         last = undrawn - 1
         for _ in range(rules.tries if undrawn == len(features) else 1):
             undrawn -= 1
             drawn = next_below(choice.random, undrawn + 1) if rules.is_random else undrawn
             features[drawn], features[undrawn] = features[undrawn], features[drawn]
-        count_ahead(columns, tree, node, features[undrawn : last + 1], entries)
+        count_ahead(columns, tree, node, features[undrawn : last + 1], listing)
         for position in range(last, undrawn - 1, -1):
             feature = features[position]
             if rules.is_random and not node.is_plain:
-                count = list_rows(columns, tree, node, feature, entries)
+                count = list_rows(columns, tree, node, feature, listing)
             else:
-                count = list_bins(columns, tree, at, feature, entries)
+                count = list_bins(columns, tree, at, feature, listing)
             if not count:
                 continue
-            table = choice.tables[1 - best, : columns.label_counts[feature] or 2]
+            entries, table = listing.entries[:count], choice.tables[1 - best, : columns.label_counts[feature] or 2]
             table[:] = 0
             known, threshold = count, np.nan
             if node.is_plain:
                 for target in classes:
                     choice.sides[1, target] = per_class[target]
             else:
-                known, _ = weigh_known(columns, entries, count, choice.sides[1])
+                known, _ = weigh_known(entries, choice.sides[1])
             if columns.label_counts[feature]:
-                tabulate_labels(columns, entries, count, table)
+                tabulate_labels(entries, table)
             else:
                 to_beat = best_gain if known == count else -np.inf
-                threshold = tabulate_best_cut(columns, entries, known, classes, to_beat, choice.sides, table)
+                threshold = tabulate_best_cut(logs, entries[:known], classes, to_beat, choice.sides, table)
             if not node.is_plain:
                 find_shares(table, classes, TOLERANCE if rules.is_random else SMALLEST_DOUBLE, choice.shares[1 - best])
-                spread_unknown(columns, entries, count, choice.shares[1 - best], table)
-            gain = entropy_before(columns.x_log_x, table, classes) - entropy_after(columns.x_log_x, table, classes)
+                spread_unknown(entries, choice.shares[1 - best], table)
+            gain = entropy_before(logs, table, classes) - entropy_after(logs, table, classes)
             if gain > best_gain or (gain == best_gain and feature < node.feature and not rules.ties_go_to_first_drawn):
                 best, best_gain, node.feature, node.threshold = 1 - best, gain, feature, threshold
 
-    if exceeds(best_gain, 0):
+    if exceeds(best_gain, 0.0):
         labels = columns.label_counts[node.feature]
         table, shares = choice.tables[best, : labels or 2], choice.shares[best]
         if rules.is_random or _heavy_branches(table, rules.least_weight) > 1:

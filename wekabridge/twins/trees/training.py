@@ -62,14 +62,14 @@ class TreeTrainer(ABC):
     def grown(self, root: Root, grow: Callable[[Tree], None]) -> Tree:
         """Kernels can't allocate, so a tree that proves too large for its arrays starts again in larger ones."""
         count = len(self.split.train)
-        room = count + 1000
+        room = 2 * count + 1000
         while True:
             tree = Tree(
                 np.empty(room, NODE),
                 np.empty((room, self.split.table.n_classes)),
                 np.array([(0, 1, 0)], WALK),
-                np.empty(16 * room, np.uint32),
-                np.empty(16 * room),
+                np.empty(8 * room, np.uint32),
+                np.empty(8 * room),
                 root.has_gaps,
                 np.empty(count, np.uint32),
                 np.empty(count),
