@@ -79,3 +79,12 @@ def test_mulans_labels_are_asked_for_and_kept_out(labels, listed, tmp_path):
     with pytest.raises(wb.DataError, match="label columns"):
         _ = wb.read(tmp_path / "views-train.arff").y
     assert list(wb.read(tmp_path / "views-train.arff", target=labels[-1]).X.columns) == ["red"]
+
+
+@pytest.mark.parametrize("labels", [("normal", "anomaly"), ("0", "1")])
+def test_nsl_kdd_with_other_labels_keeps_them(labels, cases, tmp_path):
+    frame = pd.read_csv(cases / "nslkdd-with-header.csv")
+    frame["attack"] = [labels[attack != "normal"] for attack in frame["attack"]]
+    frame.to_csv(tmp_path / "t.csv", index=False)
+    data = wb.read(tmp_path / "t.csv")
+    assert (data.X.shape[1], data.y.tolist()) == (41, frame["attack"].tolist())

@@ -67,8 +67,10 @@ def test_rows_of_any_other_width_are_refused(file):
         io.read_rows(file("rows.csv", "1,2\n3,4\n"), {"a": "numeric"}, columns=list("abcd"), target="d")
 
 
-def test_kdd_rows_need_no_label(file):
-    rows = io.read_rows(file("rows.txt", f"7,tcp,http,SF{',0' * 37}\n" * 2), {"duration": "numeric", "flag": "nominal"})
+@pytest.mark.parametrize("end", ["", ",novel,21"])
+def test_kdd_rows_need_no_known_label(end, file):
+    types = {"duration": "numeric", "flag": "nominal"}
+    rows = io.read_rows(file("rows.txt", f"7,tcp,http,SF{',0' * 37}{end}\n" * 2), types, columns=[*types])
     assert rows.frame[["duration", "flag"]].iloc[0].tolist() == [7, "SF"]
 
 

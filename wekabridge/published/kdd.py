@@ -1,5 +1,6 @@
 """KDD Cup 99, and NSL-KDD, which is drawn from it and adds a difficulty score."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -98,6 +99,8 @@ def _with_names(names: Sequence[str], cells: Sequence[str]) -> Layout | None:
     if len(known) < 35 or len(names) < 43 or len(cells) < len(names):
         return None
     attack, difficulty = names[-2:]
-    if not (cells[len(names) - 2][:1].isalpha() and cells[len(names) - 1][:1].isdigit()):
+    # Some copies have numbers for labels.
+    ends_in_score = cells[len(names) - 2][:1].isalpha() or re.search("diff|level|score|flag", difficulty.lower())
+    if not (ends_in_score and cells[len(names) - 1][:1].isdigit()):
         return None
-    return replace(NSL_KDD, attack=attack, leaking=(attack, difficulty), types=nominal(attack), columns=())
+    return replace(NSL_KDD, attack=attack, leaking=(attack, difficulty), types=nominal(attack))

@@ -56,12 +56,16 @@ class Layout:
         return self.derived[name](frame) if name in self.derived else frame[self.other_names[name]]
 
     def suited_to(self, frame: pd.DataFrame) -> Layout:
-        """This layout; or, for a look-alike with the same column names and other attacks, one that keeps its labels."""
-        attacks = set(map(_tidy, frame[self.attack].cat.categories))
-        if self.columns or self.labelling == "fine" or attacks <= self.family_of.keys():
+        """This layout; or, for a look-alike with the same columns and other labels, one that keeps those.
+
+        A file that is known by its cells is the published one as long as it has any of its attacks.
+        """
+        normal = self.families["Normal"]
+        attacks = set(map(_tidy, frame[self.attack].cat.categories)) - {normal}
+        known = attacks & self.family_of.keys()
+        if self.labelling == "fine" or known == attacks or (known and self.columns):
             return self
-        normal = {"Normal": self.families["Normal"]}
-        return replace(self, title=f"a look-alike of {self.title}", families=normal, labelling="fine")
+        return replace(self, title=f"a look-alike of {self.title}", families={"Normal": normal}, labelling="fine")
 
     def labels(self, frame: pd.DataFrame, labelling: str) -> pd.Series[Any]:
         """Each row's class: "binary" (normal or attack), its "family", or its "fine" attack name."""
@@ -71,7 +75,9 @@ class Layout:
             self.families["Normal"] if self.blank_is_normal else None,
         ]
         family_of = self.family_of
-        needs_families = labelling not in ("fine", "binary" if self.labelling == "fine" else None)
+        # Of a file that keeps its own labels, it is enough to know the normal one.
+        by_exclusion = labelling == "binary" and self.labelling == "fine" and self.families["Normal"] in names
+        needs_families = labelling != "fine" and not by_exclusion
         if needs_families and (unknown := [name for name in names if name and name not in family_of]):
             raise DataError(
                 f"{unknown[0]!r} is not one of {self.title}'s attacks, so its family is unknown. "

@@ -57,8 +57,8 @@ class Options:
 
 def read_table(grid: Grid, relation: str, options: Options) -> Dataset:
     top, names, layout, notes = named_top(grid.first_rows, options.header, options.names, options.expected)
-    # Predictions must line up with the rows that they are for.
-    top = replace(top, keeps_empty_rows=bool(options.expected and options.expected.is_saved))
+    to_predict = bool(options.expected and options.expected.is_saved)
+    top = replace(top, keeps_empty_rows=to_predict)  # Predictions must line up with the rows that they are for.
     derivable = [name for name in options.types if layout and name not in names and layout.can_supply(name)]
     require_columns([name for name in options.types if name not in derivable], names)
     types = {**(layout.types if layout else {}), **options.types}
@@ -67,7 +67,7 @@ def read_table(grid: Grid, relation: str, options: Options) -> Dataset:
     scanned = _scan_columns(grid, top, style, [types.get(name) for name in names])
     if scanned.repeated_headers:
         notes.append(f"Skipped {scanned.repeated_headers:,} later copies of the line of column names.")
-    if top.keeps_empty_rows:
+    if to_predict:
         _drop_last_empty_rows(scanned)
     notes += _drop_footer(scanned)
     unused = _unused_columns(names, layout, options)
@@ -88,7 +88,9 @@ def read_table(grid: Grid, relation: str, options: Options) -> Dataset:
     if not layout:
         return Dataset(frame, options.target or "", relation=relation, notes=notes)
     frame = frame.assign(**{name: layout.supply(name, frame) for name in derivable})
-    if not (options.layout and layout.labels_are_published(frame)):
+    # Rows to predict need no class, so an attack that is new doesn't matter.
+    needs_class = not to_predict or layout.target in options.types
+    if not (options.layout and needs_class and layout.labels_are_published(frame)):
         return Dataset(frame, options.target or "", relation=relation, notes=notes)
     data = Dataset(frame, relation=relation, notes=notes)
     return layout.suited_to(frame).apply(data, options.target or options.labelling, options.keep)
