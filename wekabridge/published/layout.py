@@ -14,6 +14,7 @@ from wekabridge.data import Dataset, require_columns
 from wekabridge.errors import DataError
 
 LABELLINGS = ("binary", "family", "fine")
+_RELABELLED = re.compile(r"\d+|anomaly|attack|abnormal|malicious|normal|dos|probe|r2l|u2r", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -58,12 +59,12 @@ class Layout:
     def suited_to(self, frame: pd.DataFrame) -> Layout:
         """This layout; or, for a look-alike with the same columns and other labels, one that keeps those.
 
-        A file that is known by its cells is the published one as long as it has any of its attacks.
+        A file that is known by its cells is the published one, unless its labels are just codes, families or "anomaly".
         """
         normal = self.families["Normal"]
         attacks = set(map(_tidy, frame[self.attack].cat.categories)) - {normal}
-        known = attacks & self.family_of.keys()
-        if self.labelling == "fine" or known == attacks or (known and self.columns):
+        is_published = self.columns and not all(map(_RELABELLED.fullmatch, attacks))
+        if self.labelling == "fine" or attacks <= self.family_of.keys() or is_published:
             return self
         return replace(self, title=f"a look-alike of {self.title}", families={"Normal": normal}, labelling="fine")
 
