@@ -213,3 +213,8 @@ def test_a_score_function_takes_labels_in_any_order_and_gaps(untidy):
     pd.testing.assert_series_equal(rank(reordered, y, f_classif), ranking)
     with pytest.raises(wb.SettingError, match="one score a column"):
         rank(X, y, lambda X, y: 1.0)
+
+
+def test_an_evaluator_object_ranks_as_its_scheme_does(untidy):
+    by_object = rank(*untidy, wb.evaluators.ReliefFAttributeEval(num_neighbours=3))
+    assert by_object.to_dict() == rank(*untidy, "relieff -K 3").to_dict()

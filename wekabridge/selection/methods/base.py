@@ -43,7 +43,7 @@ class Method(Selector, ABC):
     learner
         A classifier or a Weka scheme, in place of the method's own.
     preset
-        "paper" is the published setting. "quick" bounds a search to about a minute on two cores, with a
+        "paper" is the published setting. "quick" bounds a search by its learner's cost, with a
         sample of the rows and fewer evaluations; `notes_` says what it cut.
     random_state
         The same number gives the same subset, whatever `engine` and `n_jobs` are.

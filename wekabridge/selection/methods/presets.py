@@ -11,12 +11,12 @@ from wekabridge.checks import require_choice
 from wekabridge.evaluation.cost import Workload, estimated_seconds
 
 FEATURES, FOLDS = 40, 5  # Of the typical table. A search's subsets have about half of its features.
-EVALUATIONS = (300, 600, 1_500, 4_500)
+EVALUATIONS = (600, 1_500, 4_500)
 SEARCH_ROWS = (600, 1_000, 2_000, 3_000, 5_000, 10_000, 20_000, 30_000, 50_000)
 FINAL_ROWS = (5_000, 10_000, 20_000, 30_000, 60_000, 130_000, 200_000)
 
 # Estimated seconds on one core, for subsets scored one by one; batches are quicker.
-QUICK_SEARCH, QUICK_FINAL = 200, 100
+QUICK_SEARCH, QUICK_FINAL = 270, 100
 PAPER_EVALUATION, PAPER_FINAL = 0.6, 2_000
 
 
@@ -47,7 +47,7 @@ def budget_for(learner: Any, preset: str) -> Budget:
     test = _most((*FINAL_ROWS, 1_000_000), lambda rows: final(train, rows) - final(train, 1), seconds)
     test_rows = None if test > FINAL_ROWS[-1] else max(train, test)
     if preset == "quick":
-        evaluations = _most(EVALUATIONS, lambda count: count * evaluation(2_000), QUICK_SEARCH / 2)
+        evaluations = _most(EVALUATIONS, lambda count: count * evaluation(2_000), QUICK_SEARCH / 3)
         return Budget(_most(SEARCH_ROWS, evaluation, QUICK_SEARCH / evaluations), evaluations, train, test_rows)
     if final(40_000) < 3 * final(20_000):
         return Budget()

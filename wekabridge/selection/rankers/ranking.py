@@ -36,7 +36,7 @@ def rank(X: Any, y: Any = None, method: RankerLike = "relieff", **options: Any) 
         Features and their class, or a Dataset alone: ``rank(data, "fcbf")``.
     method
         Weka's "relieff", "info-gain", "gain-ratio", "symmetrical-uncertainty" or "correlation", which
-        may be followed by Weka's options; any other evaluator's scheme; our "fcbf", "mrmr",
+        may be followed by Weka's options; any other evaluator's scheme or object; our "fcbf", "mrmr",
         "mutual-information" or "chi-square"; a score function such as `f_classif`; or a `Ranker`.
     **options
         As for `rank_several`: keep, engine, n_jobs, random_state, sample, bins, weights and regression.
@@ -48,7 +48,7 @@ def rank(X: Any, y: Any = None, method: RankerLike = "relieff", **options: Any) 
     >>> rank(X, y, "info-gain").head(2).round(3).to_dict()
     {'petal length (cm)': 1.418, 'petal width (cm)': 1.378}
     """
-    if isinstance(X, Dataset) and (isinstance(y, str | Ranker) or callable(y)):
+    if isinstance(X, Dataset) and y is not None and not pd.api.types.is_list_like(y):
         y, method = None, y
     [ranking] = rank_several(X, y, [method], **options).values()
     return ranking
@@ -142,6 +142,8 @@ def _as_ranker(method: RankerLike) -> Ranker:
         ):
             return WekaRanker(method)
         method = component(method, "ranker", imports=False)
+    if hasattr(method, "to_scheme"):
+        return WekaRanker(method.to_scheme())
     if isinstance(method, Ranker):
         return method
     if callable(method) and not isinstance(method, type):
