@@ -29,6 +29,7 @@ SHORTLIST = 64
 SEARCH_ROWS = 5_000
 JUDGING_ROWS = 4  # Times the search's, to train on, and as many to test on.
 TRIALS, MOST_TRIALS, FEW_ROWS = 3, 5, 700
+LEAST_ERROR = 0.005  # Where trials are repeated: their searches find other subsets than the final one does.
 BELOW_ALL_FEATURES = 0.003  # However wide the error, no more than this is given up against all features.
 
 
@@ -39,7 +40,7 @@ class CompactSelector(SearchingMethod):
 
     A forest and ReliefF make a shortlist, and a greedy search finds a good subset of each size. The search's own
     scores flatter small subsets, so the size is chosen on rows that it never saw: a third of a large table, or each
-    third in turn of a small one, for which everything is done again.
+    fold in turn of a small one, for which everything is done again.
 
     Parameters
     ----------
@@ -125,8 +126,7 @@ class CompactSelector(SearchingMethod):
             trial.notes_, trial.stages_, trial.rankings_ = [], {}, {}
             rows = replace(task.take(fold[0]), checkpoint=None, progress=_part_of(task, number, searches))
             judged.append(trial._predictions(task, fold, trial._path(rows, sizes, searches, confirm=False)))
-        self._judged = judging.pooled(judged)
-        self.stages_["compact"] = self._choice(self._judged, masks, task, smooth=not has_spare_rows)
+        self.stages_["compact"] = self._choice(judging.pooled(judged), masks, task, smooth=not has_spare_rows)
         return self.stages_["compact"]
 
     def _sizes(self, names: pd.Index[str]) -> list[int]:
@@ -201,7 +201,9 @@ class CompactSelector(SearchingMethod):
     def _choice(self, judged: Predictions, masks: Bools, task: SelectionTask, *, smooth: bool) -> list[str]:
         measured = np.nan_to_num(self.metric_.merit(judged))
         scores = judging.rising_to_peak(measured) if smooth else measured
-        errors = judging.paired_errors(judged, self.metric_, int(measured.argmax()), task.seed)
+        errors = judging.paired_errors(judged, self.metric_, int(measured.argmax()), task.seed).clip(
+            LEAST_ERROR * smooth
+        )
         features = [list(task.X.columns[mask]) for mask in masks]
         self.front_ = pd.DataFrame({"size": masks.sum(axis=1), "score": scores, "error": errors, "features": features})
         self.found_nothing_ = not judging.beats_chance(judged)
