@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from wekabridge.bridge.backend import to_numpy
+from wekabridge.bridge.backend import to_list, to_numpy
 from wekabridge.bridge.jvm import java_call
 from wekabridge.bridge.models import Trained
 from wekabridge.bridge.options import CommandLine
@@ -46,7 +46,7 @@ def _memory_of(model: Any) -> tuple[Table, int, Floats]:
     """The model's rows, its class's position, and each column's least and greatest value."""
     search = model.getNearestNeighbourSearchAlgorithm()
     rows, ranges = search.getInstances(), search.getDistanceFunction().getRanges()
-    return from_java(rows, sparse=True), int(rows.classIndex()), np.array([to_numpy(each) for each in ranges])
+    return from_java(rows, sparse=True), int(rows.classIndex()), np.array([to_numpy(each) for each in to_list(ranges)])
 
 
 def _without(table: Table, column: int) -> Table:
