@@ -71,6 +71,11 @@ def test_libsvm_is_told_by_its_content(name, shape, cases):
     assert (data.X.shape[1], set(data.y)) == (shape, {-1, 1})
 
 
+def test_a_column_of_times_is_not_libsvm(tmp_path):
+    (tmp_path / "t.txt").write_text("2024-01-02 10:30\n2024-01-03 11:45\n")
+    assert wb.read(tmp_path / "t.txt", header=False).y[1] == pd.Timestamp(2024, 1, 3, 11, 45)
+
+
 def test_keel(cases, tmp_path):
     data = wb.read(cases / "keel.dat")
     assert (data.relation, data.frame.iloc[0].tolist()) == ("pots", [3.3, 4.5, "bowl"])

@@ -25,7 +25,7 @@ _STARTS = {
     "arff": _ARFF_START,
     # Comments and rows of only zeros, and then a row with pairs, which the end of what was read may cut short.
     "libsvm": rb"(?:\s|#.*|[-+.\d]++[ \t]*+$)*+"
-    rb"[-+.\deE?]++(?:[ \t]++(?:qid|\d++):[-+.\w]*+)++[ \t]*+(?:#.*)?(?:$|\d*\Z)",
+    rb"(?:\?|[-+]?[.\d]++(?:e[-+]?\d++)?)(?:[ \t]++(?:qid|\d++):[-+.\w]*+)++[ \t]*+(?:#.*)?(?:$|\d*\Z)",
 }
 _START_BYTES = 1 << 16
 

@@ -13,7 +13,7 @@ from wekabridge.errors import SettingError
 
 
 def datasets(
-    name: Annotated[str | None, Argument(metavar="[NAME]", help="nsl-kdd, kdd99, unsw-nb15 or cic-ids2017.")] = None,
+    name: Annotated[str | None, Argument(metavar="[NAME]", help="Such as nsl-kdd. Without it, all are listed.")] = None,
     split: Annotated[
         str | None,
         Option(metavar="PART", help="train, test or all. Default: train, but all with --download."),
