@@ -26,7 +26,7 @@ def replace_missing(values: Floats, weights: Floats, label_counts: Ints) -> None
             filling = _mode(column, weights, label_counts[feature])
         else:
             known = total(np.append(total(weights), -weights[absent]))
-            filling = total((weights * column)[~absent]) / known if known > NEGLIGIBLE_WEIGHT else 0.0
+            filling = float(total((weights * column)[~absent]) / known) if known > NEGLIGIBLE_WEIGHT else 0.0
         values[missing[:, feature], feature] = filling
 
 

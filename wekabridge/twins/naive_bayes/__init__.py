@@ -27,4 +27,4 @@ class NaiveBayesTwin(Twin):
     def seconds(self, work: Workload) -> Seconds:
         sorting = work.train_rows * math.log2(work.train_rows + 1) * work.features
         testing = work.test_rows * work.features * work.classes
-        return Seconds(2e-8 * sorting + 1e-7 * testing, 3e-4 + 3e-9 * sorting + 8e-9 * testing)
+        return Seconds(5e-4 + 9e-9 * sorting + 8e-8 * testing, 4e-4 + 1.3e-9 * sorting + 3e-9 * testing)

@@ -79,7 +79,7 @@ class Sums(NamedTuple):
         sums.weights[:] = np.diff(sample.first_label)  # Every label starts with a count of 1.
         order = order[sample.weights[order] != 0]
         classes = sample.classes[order]
-        for label in np.flatnonzero(np.bincount(classes)):
+        for label in np.flatnonzero(np.bincount(classes)).tolist():
             rows = order[classes == label]
             _add_up(sample, rows.astype(np.uint32), sample.weights[rows], features, sums, label)
         return sums

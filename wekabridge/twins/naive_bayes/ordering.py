@@ -76,7 +76,8 @@ def wekas_order(levels: NDArray[np.uint32], first: Ints, numeric: Ints) -> Ints:
     for start in range(0, len(numeric), stride):
         stop_if_cancelled()
         _sort_by_each(levels, first, numeric[start : start + stride], keys, room_for_sorting(count))
-    return keys & LOW_HALF
+    keys &= LOW_HALF
+    return keys
 
 
 @kernel

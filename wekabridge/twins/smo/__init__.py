@@ -11,6 +11,7 @@ from wekabridge.twins.base import Seconds, Trainer, Twin, TwinSplit, Workload, c
 from wekabridge.twins.smo.settings import LINEAR, Kernel
 
 EXTENDED = "wekabridge.ExtendedSMO"
+FLAGS = ("-K", "-C", "-N", "-L", "-P", "-W", "-balance", "-one-vs-rest")
 
 
 @dataclass(frozen=True)
@@ -30,25 +31,29 @@ class SMOTwin(Twin):
     @classmethod
     def of(cls, line: CommandLine) -> Self | None:
         # Without -M, the calibrator and its folds are idle.
-        options = covered_options(
-            line, "-K", "-C", "-N", "-L", "-P", "-W", "-balance", "-one-vs-rest", "-calibrator", "-V"
-        )
-        kernel = options and Kernel.of(CommandLine.parse(options["-K"]))
-        if not options or not kernel:
+        options = covered_options(line, *FLAGS, "-calibrator", "-V")
+        if options is None or (kernel := Kernel.of(CommandLine.parse(options["-K"]))) is None:
             return None
         cost, tolerance, epsilon = (float(options[flag]) for flag in ("-C", "-L", "-P"))
-        if not (
-            min(cost, tolerance, epsilon, kernel.gamma) > 0 and math.isfinite(sum(kernel, cost + tolerance + epsilon))
-        ):
+        if not all(0 < number < math.inf for number in (cost, tolerance, epsilon)):
             return None
         extensions = line.name == EXTENDED, "-balance" in options, "-one-vs-rest" in options
         return cls(kernel, cost, int(options["-N"]), tolerance, epsilon, int(options["-W"]), *extensions)
 
     def prepare(self, split: TwinSplit) -> Trainer:
-        from wekabridge.twins.smo.machines import SMOTrainer
+        from wekabridge.twins.smo.trainer import SMOTrainer
 
         return SMOTrainer(self, split)
 
     def seconds(self, work: Workload) -> Seconds:
-        pairs = work.train_rows**2 * (0.3 if self.kernel.kind == LINEAR else 2)
-        return Seconds(pairs * (work.inputs + 20) * 1e-9, pairs * (work.inputs + 20) * 2e-11)
+        if self.is_one_against_rest and work.classes > 2:
+            machines, whole_problems = work.classes, float(work.classes)
+        else:
+            machines, whole_problems = math.comb(work.classes, 2), math.sqrt(work.classes - 1)
+        # How hard the classes are to part can change this tenfold.
+        if self.kernel.kind == LINEAR:
+            pairs, weka, twin = float(work.train_rows**2), 3e-10, 7e-12
+        else:
+            pairs, weka, twin = work.train_rows * (work.train_rows + work.test_rows / 8), 2.5e-9, 4e-11
+        size, cells = whole_problems * pairs * (work.inputs + 80), (work.train_rows + work.test_rows) * work.inputs
+        return Seconds(3e-3 * machines + 5e-8 * cells + weka * size, 4e-4 * (machines + 1) + 8e-9 * cells + twin * size)

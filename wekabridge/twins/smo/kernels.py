@@ -27,7 +27,7 @@ def reach(function: Kernel, rows: Rows) -> float:
     square = float(rows.squares.max())
     if function.kind == RBF:
         # Rounding can make a squared distance negative.
-        wobble = 16 * abs(function.gamma) * square
+        wobble = 16 * function.gamma * square
         return (1 + wobble) * float(np.exp(min(wobble * rows.width * EPSILON, LARGEST_EXPONENT)))
     return 1.0 if function.kind == TANH else (square + 1) ** (2 if function.kind == QUADRATIC else 1)
 
@@ -135,6 +135,7 @@ def tabulated(function: Kernel, rows: Rows, points: Ints, trained: int) -> Rows:
     everyone = RowSet.full(distinct)
     table, stride = aligned_zeros(trained, len(everyone.members)), 1 + WORK_PER_CALL // len(everyone.cells)
     for start in range(0, trained, stride):
+        stop_if_cancelled()
         part = slice(start, start + stride)
         _fill_table(function, distinct.take(part), everyone, np.zeros(0, np.int32), table[part])
     return rows._replace(ends=rows.starts, points=points.astype(np.uint32), width=0, table=table)

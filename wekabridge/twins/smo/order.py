@@ -85,7 +85,7 @@ def _prefetch(typing: Any, entries: Any, bucket: Any) -> Any:
 
 
 @inlined
-def _address(cache: OrderCache, row: int, other: int) -> tuple[Any, Any]:
+def _address(cache: OrderCache, row: np.int32, other: np.int32) -> tuple[Any, Any]:
     """A pair's bucket and entry. Integers don't divide in lanes, so a float guesses the quotient, at worst 1 short."""
     earlier, later, size = min(row, other), max(row, other), cache.size
     key = np.float32(earlier) * np.float32(cache.rows) + np.float32(later)
@@ -101,7 +101,7 @@ def request(cache: OrderCache, row: int, other: int) -> bool:
     if cache.size <= 0:
         return cache.size == FULL_CACHE and row < other
     bucket, entry = _address(cache, np.int32(row), np.int32(other))
-    return _fetch(cache.entries, bucket, entry) != entry
+    return bool(_fetch(cache.entries, bucket, entry) != entry)
 
 
 @subroutine

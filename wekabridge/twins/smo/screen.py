@@ -7,7 +7,6 @@ addition, so they follow just the changes in the coefficients, and a block of ro
 from typing import Any, NamedTuple, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
 from wekabridge.data import Floats, Ints
 from wekabridge.twins.compiling import inlined, subroutine
@@ -20,7 +19,7 @@ class Screen(NamedTuple):
     everyone: RowSet  # Each row in its own slot, with its estimate for a number.
     noted: Floats  # Each row's coefficient, as far as the log has it.
     # The log, a ring of the latest changes. A block is never more than a pass behind.
-    changed_rows: NDArray[np.uint32]
+    changed_rows: Ints
     changes: Floats
     read: Ints  # By block, how many entries it has had.
     pending: Floats  # By point, to merge the changes of a row and of its equals; zeros between calls.
@@ -31,7 +30,7 @@ class Screen(NamedTuple):
     def of(cls, rows: Rows, points: int, reach: float) -> Self:
         count = len(rows.starts)
         ring = 1 << (3 * count + 2 * BLOCK).bit_length()
-        log = np.zeros(ring, np.uint32), np.zeros(ring), np.zeros(count // BLOCK + 1, np.int64)
+        log = np.zeros(ring, np.int64), np.zeros(ring), np.zeros(count // BLOCK + 1, np.int64)
         return cls(RowSet.full(rows), np.zeros(count), *log, np.zeros(points), record(length=0, travel=0.0), reach)
 
 
@@ -63,9 +62,9 @@ def _catch_up(screen: Screen, function: Kernel, rows: Rows, block: int, swapped:
     screen.read[block] = screen.log.length
     for at in unread:
         entry = np.uint64(at & wrap)
-        screen.pending[rows.points[screen.changed_rows[entry]]] += screen.changes[entry]
+        screen.pending[rows.points[np.uint64(screen.changed_rows[entry])]] += screen.changes[entry]
     for at in unread:
         row = screen.changed_rows[np.uint64(at & wrap)]
         change, screen.pending[rows.points[row]] = screen.pending[rows.points[row]], 0.0
         if change != 0:
-            add_term(function, rows, np.int64(row), change, screen.everyone, start, swapped, values)
+            add_term(function, rows, row, change, screen.everyone, start, swapped, values)

@@ -8,6 +8,7 @@ from wekabridge.bridge.options import CommandLine
 from wekabridge.twins.base import covered_options
 
 LINEAR, AFFINE, QUADRATIC, RBF, TANH = range(5)
+SAFE_SIZE = 1e70  # Products of a few numbers below this are finite.
 _PACKAGE = "weka.classifiers.functions.supportVector"
 
 
@@ -31,4 +32,7 @@ class Kernel(NamedTuple):
         else:
             offset = float(options.get("-R", 0))
             kind = {f"{_PACKAGE}.RBFKernel": RBF, "wekabridge.TanhKernel": TANH}.get(line.name)
-        return None if kind is None else cls(kind, float(options.get("-G", 1)), offset, int(options["-C"]))
+        gamma = float(options.get("-G", 1))
+        if kind is None or not (0 < gamma < SAFE_SIZE and abs(offset) < SAFE_SIZE):
+            return None
+        return cls(kind, gamma, offset, int(options["-C"]))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import combinations
+from itertools import combinations, product
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -15,16 +15,17 @@ from wekabridge.twins.base import Declined, Models, TwinSplit, Unmeasured
 from wekabridge.twins.java_random import JavaRandom
 from wekabridge.twins.smo import fdlibm
 from wekabridge.twins.smo.kernels import tabulated
+from wekabridge.twins.smo.machine import Machine
 from wekabridge.twins.smo.rows import Rows, RowSet
-from wekabridge.twins.smo.settings import LINEAR, RBF
-from wekabridge.twins.smo.solver import Solver
+from wekabridge.twins.smo.settings import LINEAR, RBF, SAFE_SIZE
+from wekabridge.twins.smo.solver import solve
+from wekabridge.workers import stop_if_cancelled
 
 if TYPE_CHECKING:
     from wekabridge.twins.smo import SMOTwin
 
 REST = -1
 SCALINGS = {0: filters.normalize, 1: filters.standardize}
-LARGEST_SQUARE = 1e70
 LARGEST_TABLE = 2**24  # Cells.
 USES_PER_PAIR = 0.6  # Roughly how many kernel values a machine needs, for each pair of its rows.
 
@@ -44,10 +45,10 @@ class SMOTrainer:
         table = split.table
         kept = (table.classes[split.train] >= 0) & (split.weights > 0)
         train, self.weights = split.train[kept], split.weights[kept]
-        if not len(train) or table.n_classes < 2 or any(f.kind == "nominal" and not f.labels for f in table.features):
-            raise Declined("There are no rows, or no labels, to learn from.")
+        if not len(train):
+            raise Declined("No row has both a class and a positive weight.")
         self.twin, self.classes, self.n_classes = twin, table.classes[train], table.n_classes
-        self.present = np.flatnonzero(np.bincount(self.classes))
+        self.present: list[int] = np.flatnonzero(np.bincount(self.classes)).tolist()
         self.problems = list(self._extended_problems() if twin.is_extended else self._pairwise_problems())
 
         self.values = np.concatenate([table.values[train], split.test])
@@ -65,17 +66,13 @@ class SMOTrainer:
 
     def _extended_problems(self) -> Iterator[Problem]:
         against_rest = self.twin.is_one_against_rest and len(self.present) > 2
-        for negative, positive in (
-            [(REST, each) for each in self.present] if against_rest else combinations(self.present, 2)
-        ):
-            yield self._problem(negative, positive, JavaRandom(self.twin.seed))
+        pairs = product([REST], self.present) if against_rest else combinations(self.present, 2)
+        return (self._problem(negative, positive, JavaRandom(self.twin.seed)) for negative, positive in pairs)
 
     def _problem(self, negative: int, positive: int, random: JavaRandom) -> Problem:
         is_positive = self.classes == positive
-        sides = (
-            np.flatnonzero(~is_positive if negative == REST else self.classes == negative),
-            np.flatnonzero(is_positive),
-        )
+        is_negative = ~is_positive if negative == REST else self.classes == negative
+        sides = np.flatnonzero(is_negative), np.flatnonzero(is_positive)
         rows = np.concatenate(sides)
         rows = rows[random.shuffled(len(rows))]
         weights, signs = self.weights[rows], np.where(is_positive[rows], 1.0, -1.0)
@@ -92,7 +89,7 @@ class SMOTrainer:
     def _rows(self, mask: Bools) -> Rows:
         """The training and then the test rows; with a table of the kernel where that is less work than its uses."""
         rows, function = Rows.of(self.inputs, np.flatnonzero(mask[self.feature_of_input])), self.twin.kernel
-        if not rows.squares.max() < LARGEST_SQUARE:
+        if not rows.squares.max() < SAFE_SIZE:
             raise Declined("The inputs are large enough to overflow.")
         if function.kind in (LINEAR, RBF):  # The one is cheap, and the other has two values for a pair.
             return rows
@@ -107,9 +104,10 @@ class SMOTrainer:
         test = rows.take(slice(len(self.classes), None))
         _, distinct, copies = np.unique(test.points, return_index=True, return_inverse=True)
         queries, scores = RowSet.full(test.take(distinct)), np.zeros((self.n_classes, len(distinct)))
-        if not self.problems:
+        if not self.problems:  # Only one class has rows.
             scores[self.present] = 1
         for problem in self.problems:
+            stop_if_cancelled()
             decisions = self._decisions(problem, rows, queries)
             if not self.twin.is_one_against_rest:
                 scores[problem.positive] += decisions > 0
@@ -118,7 +116,7 @@ class SMOTrainer:
                 scores[problem.positive] = decisions
                 if problem.negative != REST:
                     scores[problem.negative] = -decisions
-        if self.twin.is_one_against_rest:
+        if self.twin.is_one_against_rest:  # The softmax.
             scores[self.present] = fdlibm.exp(scores[self.present] - scores[self.present].max(axis=0))
         shares: Floats = (scores / filters.total(scores.T)).T[copies]
         return shares
@@ -127,8 +125,9 @@ class SMOTrainer:
         if (problem.signs == problem.signs[0]).all():
             return np.full(queries.fill.end, problem.signs[0])
         twin, train = self.twin, rows.take(problem.rows)
-        solver = Solver.of(twin.kernel, train, problem.signs, problem.bounds, twin.tolerance, twin.epsilon)
-        return solver.decisions(queries)
+        machine = Machine.of(twin.kernel, train, problem.signs, problem.bounds, twin.tolerance, twin.epsilon)
+        solve(machine)
+        return machine.decisions(queries)
 
 
 def _points(values: Floats, features: Ints) -> Ints:
