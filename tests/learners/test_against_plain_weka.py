@@ -37,7 +37,7 @@ def test_classes_to_clusters(file):
         int(count) for row in re.findall(r"^([\d ]+) \| ", printed, re.MULTILINE) for count in row.split()
     ]
     assert [label or "No class" for label in result.cluster_classes.values()] == re.findall(r"\d <-- (.*)", printed)
-    assert model.predict_proba(X).argmax(axis=1).tolist() == result.assignments.tolist()
+    assert model.memberships(X).argmax(axis=1).tolist() == result.assignments.tolist()
     means = [list(map(float, row.split())) for row in re.findall(r"^  mean (.*)", printed, re.MULTILINE)]
     np.testing.assert_allclose(model.cluster_centers_[["size", "rate"]].T, means, atol=5e-5)
 

@@ -206,3 +206,9 @@ def test_only_a_bare_estimator_is_a_plain_scheme():
     assert plain_scheme(Contrary()) is None
     assert plain_scheme(make_pipeline(wb.IBk())) is None
     assert plain_scheme(wb.WekaFilter()) is None
+
+
+def test_a_member_that_fails_on_another_thread_fails_the_fit():
+    scheme = 'Bagging -num-slots 2 -W CVParameterSelection -- -P "Z 1 2 2" -W J48'
+    with pytest.raises(wb.WekaError, match="-Z"):
+        wb.WekaClassifier(scheme).fit(X, y)

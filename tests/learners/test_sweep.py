@@ -89,7 +89,8 @@ def test_classifiers_fit_repeat_their_answers_and_reload(tmp_path):
 def test_filters_fit_and_transform(tmp_path):
     def use(name, X, y):
         model = wb.WekaFilter(name)
-        if ".instance." in name:
+        # With their defaults these change the last column, which is the class.
+        if ".instance." in name or name.endswith(("AddNoise", "ClassOrder", "MakeIndicator", "SwapValues")):
             features, target, weights = model.fit_resample(X, y)
             assert len(features) == len(target) == len(weights)
         else:

@@ -29,10 +29,16 @@ _AS_A_GUEST = (
     "-Xss16m",  # Java fences Python's main stack at this depth. LAPACK would crash at the default.
 )
 
-_CLASHING_NAMES = (
-    " A filter has made a column with the name of another, as StringToWordVector does when a text holds the "
-    "class's name. Rename that column, or give the words a prefix: StringToWordVector -P word_"
-)
+# What to add to those of Weka's messages that give no remedy.
+_REMEDIES = {
+    "Attribute names are not unique": (
+        "A filter has made a column with the name of another, as StringToWordVector does when a text holds the "
+        "class's name. Rename that column, or give the words a prefix: StringToWordVector -P word_"
+    ),
+    "Model selection method not implemented": (
+        "Reduced-error pruning (-R) fails in Weka 3.9.7 itself. Leave it out, or use the weka.jar of 3.9.6."
+    ),
+}
 
 _start_lock = threading.Lock()
 _owner: int | None = None  # The process in which the JVM became ready.
@@ -179,7 +185,7 @@ def _launch() -> None:
         backend.start(java.home, jars, [*_AS_A_GUEST, *options])
     except (OSError, RuntimeError) as error:
         raise JavaError(f"The JVM in {java.home} did not start: {error}") from None
-    java_class("wekabridge.Lifecycle").divertPrints(settings.is_verbose())
+    java_class("wekabridge.Prints").divert(settings.is_verbose())
     java_class("wekabridge.Dates").useUtc()
     if packages.installed():
         java_class("weka.core.WekaPackageManager").loadPackages(False, False, False)
@@ -206,7 +212,7 @@ def _translated(error: Exception) -> BaseException:
     if java_class("wekabridge.Heap").isExhausted(thrown):
         return _HeapFull()
     message = java_class("wekabridge.Lifecycle").trace(thrown) if settings.is_verbose() else thrown.toString()
-    return WekaError(message + _CLASHING_NAMES if "Attribute names are not unique" in message else message)
+    return WekaError("\n".join([message, *(remedy for sign, remedy in _REMEDIES.items() if sign in message)]))
 
 
 def _note_foreign_jvm() -> None:

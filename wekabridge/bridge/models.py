@@ -67,7 +67,7 @@ def train(scheme: str, instances: Any) -> Any:
     """A new classifier, trained on the instances."""
     model = schemes.create(scheme, "classifier")
     require_suitable(model, instances)
-    filling(model, "buildClassifier", instances)
+    filling("wekabridge.Prints", "build", model, instances)
     return model
 
 

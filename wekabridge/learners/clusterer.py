@@ -53,8 +53,8 @@ class Clusterer(ClusterMixin, Model):
         """The cluster of each row."""
         return clusters.assignments(self._fitted().for_use(), self._new_rows(X))
 
-    def predict_proba(self, X: Any) -> Floats:
-        """Memberships, rows by clusters: probabilities from a clusterer with a density, and else 0 or 1."""
+    def memberships(self, X: Any) -> Floats:
+        """Rows by clusters: probabilities from a clusterer with a density, and else 0 or 1."""
         return clusters.memberships(self._fitted().for_use(), self._new_rows(X))
 
     def _has_density(self) -> bool:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from html import escape
 
 MOST_LEAVES = 64  # A larger tree is cut at the deepest level that has no more.
-_STATEMENT = re.compile(r'(N\w+)\s*(?:->\s*(N\w+)\s*)?\[label="((?:[^"\\]|\\.)*)"')
+_STATEMENT = re.compile(r'^(N\w+) *(?:-> *(N\w+) *)?(?:\[label="((?:[^"\\]|\\.)*)")?', re.MULTILINE)
 _LETTER, _PADDING, _BOX, _LEVEL = 6.7, 14, 24, 76  # In pixels.
 
 

@@ -1,8 +1,6 @@
 package wekabridge;
 
 import java.io.File;
-import java.io.OutputStream;
-import java.io.PrintStream;
 import java.io.PrintWriter;
 import java.io.StringReader;
 import java.io.StringWriter;
@@ -17,13 +15,6 @@ public final class Lifecycle {
   private static final long GRACE_MILLISECONDS = 500;
 
   private Lifecycle() {}
-
-  /** Standard output belongs to the Python program, so Weka's prints go to standard error or nowhere. */
-  public static void divertPrints(boolean shown) {
-    PrintStream sink = shown ? System.err : new PrintStream(OutputStream.nullOutputStream());
-    System.setOut(sink);
-    System.setErr(sink);
-  }
 
   /** Loads what nearly every job needs, for a caller who has time to spare. */
   public static void warmUp() throws Exception {
