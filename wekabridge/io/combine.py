@@ -114,12 +114,7 @@ def with_one_header(parts: Sequence[Dataset]) -> list[Dataset]:
 def spelled_like(data: Dataset, name: str, others: Sequence[Dataset]) -> Dataset:
     """Spell numbers that became labels as the other tables do, so that 1 here matches 1.0 there."""
     theirs = dict.fromkeys(label for other in others for label in columns.labels_of(other.frame[name]))
-    own = dict.fromkeys(columns.labels_of(data.frame[name]))
-    spelling = {columns.meaning_of(label): label for label in theirs if label not in own}
-    labels = [label if label in theirs else spelling.pop(columns.meaning_of(label), label) for label in own]
-    frame = data.frame.copy(deep=False)
-    frame[name] = frame[name].cat.rename_categories(labels)
-    return replace(data, frame=frame)
+    return replace(data, frame=data.frame.assign(**{name: respelled(data.frame[name], theirs)}))
 
 
 def concatenate(parts: Sequence[Dataset]) -> Dataset:
