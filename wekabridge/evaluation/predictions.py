@@ -16,7 +16,7 @@ from wekabridge.data.columns import kind_of
 from wekabridge.errors import DataError
 from wekabridge.evaluation.examples import Examples
 from wekabridge.evaluation.learner import as_estimator
-from wekabridge.evaluation.target import Target, likeliest, unseen_note
+from wekabridge.evaluation.target import Target, unseen_note
 
 if TYPE_CHECKING:
     from wekabridge.evaluation.result import Result
@@ -65,7 +65,7 @@ def predict_table(model: Any, frame: pd.DataFrame) -> pd.DataFrame:
     with warnings.catch_warnings(action="ignore", category=UnseenCategoryWarning):
         if isinstance(model, Classifier):
             shares = model.distributions(frame)
-            predicted = Target("predicted", shares.columns).decode(likeliest(shares.to_numpy()))
+            predicted = Target("predicted", shares.columns).decode(models.likeliest(shares.to_numpy()))
         else:
             shares, predicted = None, model.predict(frame)
     table = prediction_table(pd.DataFrame({"predicted": predicted}, frame.index), shares)

@@ -65,9 +65,9 @@ def holds_tables(column: pd.Series[Any]) -> bool:
 
 def _cell_bits(cells: pd.Series[Any] | Floats) -> Hashes:
     if cells.dtype.kind in "iu":
-        whole = pd.Series(cells).dropna().to_numpy()
+        whole = np.asarray(cells)
         # Doubles would merge neighbouring integers of this size.
-        if len(whole) == len(cells) and np.abs(whole).max(initial=0) > 2**53:
+        if whole.dtype.kind in "iu" and np.abs(whole).max(initial=0) > 2**53:
             return whole.astype(np.uint64)
     if isinstance(cells, np.ndarray) or cells.dtype.kind in "iuf":
         # Equal numbers get equal bits: adding zero turns -0.0 into 0.0, and all NaNs become one.
