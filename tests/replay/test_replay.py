@@ -79,8 +79,8 @@ def test_an_altered_figure_is_named_and_exits_1(name, figure, line, cli, samples
     assert [text.split("  ")[0] for text in run.stdout.splitlines() if text.endswith("NO")] == [figure]
 
 
-@pytest.mark.parametrize(("end", "encoding"), [("\r\n", "utf-16"), ("\r", "utf-8-sig")])
-def test_line_ends_encodings_and_decimal_commas_do_not_matter(end, encoding, samples, folder):
+@pytest.mark.parametrize(("end", "encoding"), [("\r\n", "utf-16"), ("\r    ", "utf-8-sig")])
+def test_line_ends_indents_encodings_and_decimal_commas_do_not_matter(end, encoding, samples, folder):
     head, mark, details = saved("j48.txt").partition("TP Rate")
     text = head + mark + details.replace("0.", "0,")
     (folder / "pasted.txt").write_bytes(text.replace("\n", end).encode(encoding))
@@ -112,7 +112,7 @@ def test_filters_that_the_data_has_had_are_not_applied_again(samples):
         "AddExpression -E a1-a5 -N my-Name",
         "MathExpression -E (A-MIN)*-2",
         "AddValues",
-        "RemoveUseless -M 0.1",
+        "RemoveUseless -M 2",
         "PartitionMembership -W weka.classifiers.trees.J48 -- -C 0.1",
         'MultiFilter -F "weka.filters.unsupervised.attribute.Remove -R 1" '
         '-F "weka.filters.unsupervised.attribute.Center"',
@@ -125,6 +125,18 @@ def test_a_filter_is_read_back_from_the_relations_name(scheme):
     data = wb.datasets.synthetic_flows(60)
     wanted = wb.WekaFilter(scheme).fit_transform(data)
     assert filtered(Script(), wanted.relation, data.target, data, None)[0].frame.equals(wanted.frame)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("name", "options"), [("NumericToNominal", ("-R", "last")), ("Discretize", ("-B", "2"))])
+def test_a_filter_may_have_made_the_class(name, options, samples):
+    flows = wb.read(samples / "flows.arff").frame[["protocol", "duration", "failed_logins"]]
+    flows.to_csv("logins.csv", index=False)
+    weka(f"weka.filters.unsupervised.attribute.{name}", *options, "-i", "logins.csv", "-o", "made.arff")
+    output = weka("weka.classifiers.bayes.NaiveBayes", "-t", "made.arff", "-v")
+    relation = wb.read("made.arff").relation
+    head = f"Scheme:weka.classifiers.bayes.NaiveBayes\nRelation: {relation}\nTest mode:10-fold cross-validation\n"
+    assert replay(head + output, "logins.csv").matches
 
 
 COMMANDS = [

@@ -8,7 +8,7 @@ from dataclasses import replace
 from wekabridge.errors import DataError
 from wekabridge.replaying.job import Job, Mode
 
-START = re.compile(r"^[ \t]*(?:Scheme|Evaluator):", re.MULTILINE)
+START = re.compile(r"^(?:Scheme|Evaluator):", re.MULTILINE)
 _MODES: dict[str, Mode] = {
     "cross-validation": "folds", "split": "split", "supplied test set": "test set", "training data": "training",
 }  # fmt: skip
@@ -16,13 +16,13 @@ _MODES: dict[str, Mode] = {
 
 def parse_buffer(text: str) -> Job:
     """The run that a buffer describes."""
-    if len(re.findall(r"(?m)^\s*=== Run information ===", text)) > 1:
+    if len(re.findall(r"(?m)^=== Run information ===", text)) > 1:
         raise DataError("it holds several runs. Save each in a file of its own.")
     if "=== Re-evaluation on test set ===" in text:
         raise DataError(
             "it re-evaluates a model on a further test set. Cut that part off, or use `wekabridge evaluate --model`."
         )
-    head, *rest = re.split(r"(?m)^[ \t]*(?:Test|Evaluation) mode:", text, maxsplit=1)
+    head, *rest = re.split(r"(?m)^(?:Test|Evaluation) mode:", text, maxsplit=1)
     if not rest:
         raise DataError(
             "it has no line 'Test mode:', so it doesn't say how the scheme was tested. Save the whole buffer."
@@ -59,7 +59,7 @@ def parse_buffer(text: str) -> Job:
 
 
 def _field(head: str, name: str) -> str:
-    found = re.search(rf"(?m)^[ \t]*{name}:(.*)", head)
+    found = re.search(rf"(?m)^{name}:(.*)", head)
     return found[1].strip() if found else ""
 
 

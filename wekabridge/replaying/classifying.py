@@ -20,7 +20,7 @@ from wekabridge.replaying.script import Script
 LIKELY_SEEDS = (0, *range(2, 11), 42, 100, 123)
 SEARCH_SECONDS = 30
 _TEST_HEADING = re.compile(
-    r"(?m)^[ \t]*=== ((?:Stratified c|C)ross-validation|(?:Evaluation|Error) on (?:training|test) \w+) ===[ \t]*$"
+    r"(?m)^=== ((?:Stratified c|C)ross-validation|(?:Evaluation|Error) on (?:training|test) \w+) ===[ \t]*$"
 )
 _MODEL = re.compile(r"(?s)=== Classifier model \(full training set\) ===(.*?)Time taken to build model")
 
@@ -28,7 +28,7 @@ _MODEL = re.compile(r"(?s)=== Classifier model \(full training set\) ===(.*?)Tim
 def classify(job: Job, script: Script, data: Dataset, test: Dataset | None) -> Attempt:
     """The attempt that comes closest to the job's output."""
     started = monotonic()
-    names = [data.target] if job.target is not None else likely_classes(job, data)
+    names = [data.target] if job.target is not None else fitting_classes(job, data) or [data.target]
     best = None
     for name in names:
         attempt = _attempt(job, script.copy(), name, data, test)
@@ -53,18 +53,16 @@ def classify(job: Job, script: Script, data: Dataset, test: Dataset | None) -> A
     return best
 
 
-def likely_classes(job: Job, data: Dataset) -> list[str]:
+def fitting_classes(job: Job, data: Dataset) -> list[str]:
     """The columns that the output could be about, the likeliest first."""
     labels, backwards = figures.class_labels(job.output), list(data.schema)[::-1]
     if labels:
-        fitting = [a.name for a in backwards if {label.strip() for label in a.labels} == set(labels)]
-    elif "Correlation coefficient" in job.output:
-        fitting = [a.name for a in backwards if a.kind in ("numeric", "date")]
-        # Linear models print the class before an equals sign.
-        fitting.sort(key=lambda name: f"\n{name} =" not in job.output)
-    else:
-        fitting = []
-    return fitting or [data.target]
+        return [a.name for a in backwards if {label.strip() for label in a.labels} == set(labels)]
+    if "Correlation coefficient" not in job.output:
+        return []
+    numeric = [a.name for a in backwards if a.kind in ("numeric", "date")]
+    # Linear models print the class before an equals sign.
+    return sorted(numeric, key=lambda name: f"\n{name} =" not in job.output)
 
 
 def _other_shuffles(job: Job) -> Iterator[tuple[Job, str]]:

@@ -34,12 +34,12 @@ def evaluation_figures(text: str) -> Figures:
     """
     figures: Figures = {}
     for heading, body in sections(text):
-        lines = [line.strip() for line in body.splitlines() if line.strip()]
+        lines = [line.replace("\t", " ").strip() for line in body.splitlines() if line.strip()]
         if heading == "Detailed Accuracy By Class":
             figures.update(_by_class(lines))
         elif heading == "Confusion Matrix":
             figures.update(_matrix(lines))
-        elif not heading.startswith("Predictions"):
+        elif not heading.startswith(("Predictions", "Source code")):
             figures.update(_summary(lines))
     return figures
 

@@ -9,6 +9,7 @@ from pathlib import Path, PureWindowsPath
 from wekabridge.data import Dataset
 from wekabridge.errors import DataError
 from wekabridge.io import formats, read
+from wekabridge.io.source import open_binary
 from wekabridge.learners import WekaFilter
 from wekabridge.replaying.relation import filter_scheme, split_relation
 from wekabridge.replaying.script import Script
@@ -47,11 +48,14 @@ class Places:
         raise DataError(f"There is no file {written} here. Give it, or its folder, with {option}.")
 
     def with_relation(self, relation: str) -> Path:
-        """The one file that is named after a relation or declares it, before any filters."""
+        """The one file that is named after a relation or declares it, after its filters or before them."""
         base = split_relation(relation)[0]
         for folder in self.given or (self.near, Path()):
             files = sorted(folder.iterdir()) if folder.is_dir() else [folder]
-            found = [path for path in files if _is_file(path) and base in _names_of(path)]
+            names = {path: list(_names_of(path)) for path in files if _is_file(path)}
+            found = [path for path in names if relation in names[path]] or [
+                path for path in names if base in names[path]
+            ]
             if len(found) > 1:
                 raise DataError(
                     f"Both {found[0]} and {found[1]} may be the data {base!r}. Give the right one with --data."
@@ -81,9 +85,9 @@ def with_class(script: Script, name: str, data: Dataset, target: str) -> Dataset
 
 
 def filtered(
-    script: Script, relation: str, target: str, data: Dataset, test: Dataset | None
+    script: Script, relation: str, target: str | None, data: Dataset, test: Dataset | None
 ) -> tuple[Dataset, Dataset | None]:
-    """The tables after those of the relation's filters that they haven't had yet. `target` is the filters' class."""
+    """The tables after those of the relation's filters that they haven't had yet. `target` is their class, if any."""
     entries = split_relation(relation)[1]
     train_done, test_done = (_common(entries, table) for table in (data, test))
     for position, entry in enumerate(entries):
@@ -91,8 +95,12 @@ def filtered(
         if position < train_done or entry.startswith("weka.filters.MultiFilter"):
             continue
         scheme = filter_scheme(entry)
-        data = with_class(script, "data", data, target if target in data.frame else data.target)
         step = script.let("step", WekaFilter, scheme)
+        if target is None and ".unsupervised." in scheme.split()[0]:
+            frame = script.let("data", step.fit_transform, script.attribute(data, "frame"))
+            data = script.let("data", Dataset, frame)
+            continue
+        data = with_class(script, "data", data, target if target and target in data.frame else data.target)
         data = script.let("data", step.fit_transform, data)
         if test is not None and not test_done and ".instance." not in scheme.split()[0]:
             test = script.let("test", step.transform, test)
@@ -114,8 +122,6 @@ def _is_file(path: Path) -> bool:
 def _names_of(path: Path) -> Iterator[str]:
     """What a table's relation may be called, without reading its rows."""
     if formats.extension(path) == ".arff":
-        from wekabridge.io.source import open_binary
-
         with open_binary(path) as stream:
             for line in stream.read(_HEADER_BYTES).decode(errors="replace").splitlines():
                 if line.strip().lower().startswith("@relation"):

@@ -7,9 +7,8 @@ from wekabridge.errors import SettingError
 _SAVED_DICTIONARY = re.compile(r'\s-dictionary\s+(?:(\\*").*?\1|[^\s"]*[^\s"\\])')
 # Weka reads these schemes' files without any list of allowed classes, some as soon as their options are set.
 _LOADS_CODE = re.compile(
-    r"""(?x) SerializedClassifier | -serialized\b | InputMappedClassifier.*[\s"]-L\b
-    | scripting | Groovy | Jython | \.sklearn\. | \.mlr\.""",
-    re.DOTALL,
+    r"""(?isx) SerializedClassifier | -serialized\b | scripting | Groovy | Jython | \.sklearn\. | \.mlr\.
+    | InputMappedClassifier .* [\s"](?-i:-L)\b (?! \s+ -?\d+(\.\d+)?(E-\d+)? (\s|$) )  # Not the -L of its base."""
 )
 
 
@@ -24,8 +23,8 @@ def harmless(scheme: str) -> str:
             f"The scheme loads a model or a script from a file ({found[0].split()[0]}), which can run any code, so it "
             "is not replayed. If you trust it, give the scheme to `wekabridge evaluate` yourself."
         )
-    if re.search(r"(?<!FixedDictionary)StringToWordVector", scheme):
+    if re.search(r"(?<!FixedDictionary)StringToWordVector", scheme, re.IGNORECASE):
         scheme = _SAVED_DICTIONARY.sub("", scheme)
-        if "-dictionary" in scheme.replace("-binary-dict", ""):
+        if "-dictionary" in scheme:
             raise SettingError("The scheme would write a dictionary file. Take its -dictionary option out.")
     return scheme

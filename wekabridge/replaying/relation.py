@@ -43,7 +43,7 @@ def filter_scheme(entry: str) -> str:
             written = "".join(word.strip() for word in CommandLine.parse(schemes.canonical(scheme, "filter")).words)
         except SettingError:
             continue
-        if written == glued:
+        if written in (glued, "".join(words)):
             return scheme
         accepted = accepted or scheme  # Another version of Weka may write other defaults.
     if accepted is None:

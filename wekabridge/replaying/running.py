@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import codecs
+import contextlib
 import os
 import re
 from collections.abc import Iterator, Sequence
@@ -12,13 +13,14 @@ from pathlib import Path
 from wekabridge.bridge import jvm
 from wekabridge.bridge.analysis import setup_as_xml
 from wekabridge.data import Dataset
-from wekabridge.errors import DataError
+from wekabridge.errors import DataError, WekaBridgeError
 from wekabridge.evaluation.costs import read_costs
 from wekabridge.learners import load_model
 from wekabridge.replaying import buffer, command_line
-from wekabridge.replaying.classifying import classify, classify_with_saved, likely_classes
+from wekabridge.replaying.classifying import classify, classify_with_saved, fitting_classes
 from wekabridge.replaying.experimenter import Setup, experiment, parse_setup
 from wekabridge.replaying.exploring import cluster, select_attributes
+from wekabridge.replaying.figures import class_labels
 from wekabridge.replaying.files import Places, as_weka_reads, filtered, with_class
 from wekabridge.replaying.guard import harmless
 from wekabridge.replaying.job import Job
@@ -85,10 +87,12 @@ def _content(path: Path) -> bytes:
 def _parse(content: bytes) -> Job | Setup:
     if content.startswith(_SERIALISED):
         return parse_setup(setup_as_xml(content))
-    text = re.sub(r"\r\n?", "\n", _decoded(content))
-    if text.lstrip().startswith("<"):
-        return parse_setup(text.lstrip())
-    if "=== Run information ===" in text or (buffer.START.search(text) and re.search(r"(?m)^[ \t]*Relation:", text)):
+    text = _decoded(content).lstrip()
+    if text.startswith("<"):
+        return parse_setup(text)
+    # Pasted output is often indented.
+    text = "".join(line.lstrip() + "\n" for line in re.split(r"\r\n?|\n", text))
+    if "=== Run information ===" in text or (buffer.START.search(text) and re.search(r"(?m)^Relation:", text)):
         return buffer.parse_buffer(text)
     if command_line.START.search(text):
         return command_line.parse_command_line(text)
@@ -119,14 +123,27 @@ def _run(job: Job, places: Places, test_file: Path | None) -> Replay:
     if test is None and job.mode == "test set":
         raise DataError("The scheme was tested on a supplied test set. Give that file with --test.")
     data = as_weka_reads(script, "data", _training_file(job, places))
-    filters_class = job.target if isinstance(job.target, str) else likely_classes(job, data)[0]
-    data, test = filtered(script, job.relation, filters_class, data, test)
+    script, data, test = _as_filtered(job, script, data, test)
     if job.target is not None:
         data = with_class(script, "data", data, _column(job.target, data))
     attempt = {"classify": classify, "cluster": cluster, "select": select_attributes}[job.task](job, script, data, test)
     if differences := list(_differences(job, data)):
         attempt.script.notes.extend([] if attempt.differing else differences)
     return attempt.outcome(differences or _causes(job, attempt))
+
+
+def _as_filtered(
+    job: Job, script: Script, data: Dataset, test: Dataset | None
+) -> tuple[Script, Dataset, Dataset | None]:
+    """Filters spare the class. So if the output's labels don't appear, the Preprocess tab probably had none set."""
+    target = job.target if isinstance(job.target, str) else [*fitting_classes(job, data), data.target][0]
+    tables = filtered(usual := script.copy(), job.relation, target, data, test)
+    if test is None and class_labels(job.output) and not fitting_classes(job, tables[0]):
+        with contextlib.suppress(WekaBridgeError):
+            others = filtered(script, job.relation, None, data, None)
+            if fitting_classes(job, others[0]):
+                return script, *others
+    return usual, *tables
 
 
 def _training_file(job: Job, places: Places) -> Path:
