@@ -67,7 +67,7 @@ def test_a_notebook_shows_a_tree_as_a_picture_with_its_names_as_text():
     name = '<b>"size" & \\more'
     tree = wb.WekaClassifier("J48").fit(X.rename(columns={"size": name}), y)
     assert name in texts(tree)
-    assert len(texts(tree)) == 2 * tree.to_weka().jobject.measureTreeSize() - 1
+    assert len(texts(tree)) == 2 * int(tree.model_text().split()[-1]) - 1
     assert "leaf 1  (1)" in texts(wb.WekaClusterer("Cobweb").fit(X[:2]))
     assert "image/svg+xml" not in wb.IBk().fit(X, y)._repr_mimebundle_()
 

@@ -60,7 +60,8 @@ public final class Beans {
 
   public static String[] get(Object scheme, String name) throws Exception {
     Object value = property(scheme, name).getReadMethod().invoke(scheme);
-    Object[] items = value == null ? new Object[0] : value instanceof Object[] ? (Object[]) value : new Object[] {value};
+    if (value == null) return new String[0];
+    Object[] items = value instanceof Object[] ? (Object[]) value : new Object[] {value};
     return Arrays.stream(items).map(Beans::text).toArray(String[]::new);
   }
 
@@ -92,7 +93,8 @@ public final class Beans {
 
   private static String help(Object scheme, PropertyDescriptor property) {
     for (Method method : List.of(property.getReadMethod(), property.getWriteMethod())) {
-      if (method.isAnnotationPresent(OptionMetadata.class)) return method.getAnnotation(OptionMetadata.class).description();
+      OptionMetadata option = method.getAnnotation(OptionMetadata.class);
+      if (option != null) return option.description();
     }
     return Schemes.conventionalText(scheme, property.getName() + "TipText");
   }
@@ -121,7 +123,8 @@ public final class Beans {
     if (type.isEnum()) return type.getField(text).get(null);
     if (type == SelectedTag.class) {
       Tag[] tags = tags(scheme, property);
-      return new SelectedTag(Arrays.stream(tags).filter(tag -> tag.getReadable().equals(text)).findFirst().get().getID(), tags);
+      Tag chosen = Arrays.stream(tags).filter(tag -> tag.getReadable().equals(text)).findFirst().get();
+      return new SelectedTag(chosen.getID(), tags);
     }
     if (KINDS.containsKey(type)) return type.getConstructor(String.class).newInstance(text);
     String[] words = Utils.splitOptions(text);

@@ -1,6 +1,5 @@
 package wekabridge;
 
-import java.lang.reflect.Field;
 import java.text.ParseException;
 import java.text.SimpleDateFormat;
 import java.util.Arrays;
@@ -9,7 +8,6 @@ import java.util.GregorianCalendar;
 import java.util.Locale;
 import java.util.TimeZone;
 import weka.core.Attribute;
-import weka.core.DateAttributeInfo;
 import weka.core.Instance;
 import weka.core.Instances;
 
@@ -51,7 +49,8 @@ public final class Dates {
 
   static Attribute inUtc(Attribute attribute) {
     try {
-      formatField().set(info(attribute), utcFormat(attribute.getDateFormat()));
+      Object info = Fields.of(attribute, "m_AttributeInfo");
+      Fields.named(info, "m_DateFormat").set(info, utcFormat(attribute.getDateFormat()));
     } catch (ReflectiveOperationException cause) {
       throw new IllegalStateException("This version of Weka stores date formats in another way", cause);
     }
@@ -86,18 +85,6 @@ public final class Dates {
   }
 
   private static SimpleDateFormat format(Attribute attribute) throws ReflectiveOperationException {
-    return (SimpleDateFormat) formatField().get(info(attribute));
-  }
-
-  private static Object info(Attribute attribute) throws ReflectiveOperationException {
-    Field field = Attribute.class.getDeclaredField("m_AttributeInfo");
-    field.setAccessible(true);
-    return field.get(attribute);
-  }
-
-  private static Field formatField() throws ReflectiveOperationException {
-    Field field = DateAttributeInfo.class.getDeclaredField("m_DateFormat");
-    field.setAccessible(true);
-    return field;
+    return Fields.of(Fields.of(attribute, "m_AttributeInfo"), "m_DateFormat");
   }
 }

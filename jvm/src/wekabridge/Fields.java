@@ -8,11 +8,15 @@ final class Fields {
 
   @SuppressWarnings("unchecked")
   static <T> T of(Object owner, String name) throws ReflectiveOperationException {
+    return (T) named(owner, name).get(owner);
+  }
+
+  static Field named(Object owner, String name) throws NoSuchFieldException {
     for (Class<?> type = owner.getClass(); type != null; type = type.getSuperclass()) {
       for (Field field : type.getDeclaredFields()) {
         if (!field.getName().equals(name)) continue;
         field.setAccessible(true);
-        return (T) field.get(owner);
+        return field;
       }
     }
     throw new NoSuchFieldException("This version of " + owner.getClass().getName() + " has no " + name);

@@ -2,13 +2,15 @@ package wekabridge;
 
 import java.io.OutputStream;
 import java.io.PrintStream;
+import java.lang.reflect.Field;
 import java.util.concurrent.atomic.AtomicReference;
 import weka.classifiers.Classifier;
+import weka.classifiers.ParallelIteratedSingleClassifierEnhancer;
 import weka.core.Instances;
 
 /**
  * Where Weka's prints go, since standard output belongs to the Python program. An ensemble that trains on several
- * threads only prints a member's failure, and goes on without it; so this is also where such a failure is noticed.
+ * threads goes on without a member that fails, and only prints why in debug mode; so such a failure is noticed here.
  */
 public final class Prints extends PrintStream {
   private static final InheritableThreadLocal<AtomicReference<Throwable>> FAILURE = new InheritableThreadLocal<>();
@@ -26,11 +28,19 @@ public final class Prints extends PrintStream {
 
   /** Trains a classifier, and throws the first failure of any member. */
   public static void build(Classifier model, Instances data) throws Throwable {
+    if (!(model instanceof ParallelIteratedSingleClassifierEnhancer)) {
+      model.buildClassifier(data);
+      return;
+    }
     AtomicReference<Throwable> failure = new AtomicReference<>();
+    Field debug = Fields.named(model, "m_Debug"); // Its setter would pass it on to the members.
+    Object before = debug.get(model);
     FAILURE.set(failure);
+    debug.set(model, true);
     try {
       model.buildClassifier(data);
     } finally {
+      debug.set(model, before);
       FAILURE.remove();
     }
     if (failure.get() != null) throw failure.get();

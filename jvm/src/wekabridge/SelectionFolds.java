@@ -10,18 +10,19 @@ public final class SelectionFolds extends AttributeSelection {
   private static final long serialVersionUID = 1L;
   private double[][] sums;
 
-  /** Selects in each training fold, and not also from all rows. */
+  /** Selects in each training fold, and not also from all rows. Older Wekas keep these fields private. */
   public void run(Instances data) throws Exception {
-    m_trainInstances = data;
-    m_doRank =
-        m_searchMethod instanceof RankedOutputSearch && ((RankedOutputSearch) m_searchMethod).getGenerateRanking();
-    m_selectionResults.append(CrossValidateAttributes());
+    Object search = Fields.of(this, "m_searchMethod");
+    setRanking(search instanceof RankedOutputSearch && ((RankedOutputSearch) search).getGenerateRanking());
+    Fields.named(this, "m_trainInstances").set(this, data);
+    Fields.<StringBuffer>of(this, "m_selectionResults").append(CrossValidateAttributes());
   }
 
   /** The sums are copied first, since some versions of Weka turn them into means as they print them. */
   @Override
   public String CVResultsString() throws Exception {
-    double[][] kept = m_doRank ? m_rankResults : new double[][] {m_subsetResults};
+    double[][] counts = {Fields.of(this, "m_subsetResults")};
+    double[][] kept = Fields.<Boolean>of(this, "m_doRank") ? Fields.of(this, "m_rankResults") : counts;
     sums = Arrays.stream(kept).map(double[]::clone).toArray(double[][]::new);
     return super.CVResultsString();
   }
