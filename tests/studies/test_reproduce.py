@@ -6,23 +6,20 @@ import pandas as pd
 import pytest
 
 import wekabridge as wb
-from wekabridge.selection.methods import presets
+from wekabridge.selection.methods import base, presets
 from wekabridge.studies.papers import PAPERS, chi2_corr, ga_mi, goa_knn, hybfs
 from wekabridge.studies.samples import draw_apart
 
 
 @pytest.fixture
 def small(monkeypatch):
-    for learner, budgets in presets.BUDGETS.items():
-        monkeypatch.setitem(
-            presets.BUDGETS, learner, {"quick": budgets["quick"]._replace(evaluations=4, test_rows=500)}
-        )
+    monkeypatch.setattr(base, "budget_for", lambda *_: presets.Budget(evaluations=4, test_rows=500))
     monkeypatch.setattr(goa_knn, "COUNTS", dict.fromkeys(goa_knn.COUNTS, (10, 10)))
     monkeypatch.setattr(chi2_corr, "ROWS", 300)
     monkeypatch.setattr(ga_mi, "UNSW_COUNTS", dict.fromkeys(ga_mi.UNSW_COUNTS, (4, 5)))
     monkeypatch.setattr(ga_mi, "KDD_ROWS", (30, 100))
     monkeypatch.setattr(hybfs, "QUICK_ROWS", 60)
-    monkeypatch.setattr(hybfs, "QUICK_SEARCH", {"search_rows": 20})
+    monkeypatch.setattr(hybfs, "QUICK_SEARCH", {"search_rows": 20, "max_evaluations": 4})
     monkeypatch.setattr(hybfs, "QUICK_FORWARD_EVALUATIONS", 80)
 
 
