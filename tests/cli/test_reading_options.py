@@ -41,7 +41,7 @@ def test_a_hint_that_no_file_can_use_is_refused(cli):
 def test_a_run_is_not_resumed_under_another_reading(cli):
     command = ("select", "doubtful.csv", "--method", "chi2-corr", "--drop", "day", "--out", "run")
     assert cli(*command, "--decimal", ",").returncode == 0
-    assert "decimal ',', not '.'" in cli(*command, "--decimal", ".", "--resume").stderr
+    assert "other data" in cli(*command, "--decimal", ".", "--resume").stderr
 
 
 def test_an_experiment_drops_a_column_where_it_occurs(cli, samples):

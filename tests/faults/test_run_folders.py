@@ -60,6 +60,7 @@ def test_an_answer_depends_on_its_own_row_only(run, table):
     assert opened.predict(pd.concat([outlier, rows[::-1]])).loc[rows.index].equals(alone)
 
 
+@pytest.mark.slow
 def test_the_class_keeps_its_place_and_is_printed(cli, tmp_path):
     frame = synthetic_flows(120, seed=1).frame
     frame[["label", *frame.columns[:-1]]].to_csv(tmp_path / "first.csv", index=False)

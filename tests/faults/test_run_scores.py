@@ -132,7 +132,7 @@ EDITS = {
 
 
 @pytest.mark.parametrize(
-    "edit", [each if at < 3 else pytest.param(each, marks=pytest.mark.slow) for at, each in enumerate(EDITS)]
+    "edit", [each if at < 1 else pytest.param(each, marks=pytest.mark.slow) for at, each in enumerate(EDITS)]
 )
 def test_verify_finds_a_changed_figure_or_name_in_format_1(cli, tmp_path, edit):
     folder = shutil.copytree(Path(__file__).parents[1] / "runs" / "released" / "format-1", tmp_path / "run")

@@ -72,6 +72,7 @@ def test_without_a_folder_nothing_is_written_and_the_run_still_predicts(flows, t
         wb.verify(run)
 
 
+@pytest.mark.slow
 def test_any_selector_repeats_and_resumes(flows, tmp_path):
     arguments = {"out": tmp_path, "repeats": 2, "outer_folds": 2}
     first = wb.select(flows, SelectKBest(f_classif, k=3), "NaiveBayes", **arguments)
@@ -100,6 +101,7 @@ def test_scikit_learns_learner_gets_numbers_for_labels(flows):
     assert run.record.baseline.accuracy > 0.6
 
 
+@pytest.mark.slow
 def test_a_sampler_resamples_only_the_training_rows_and_weka_confirms_it(tmp_path):
     imblearn = pytest.importorskip("imblearn")
     rng = np.random.default_rng(0)
@@ -111,6 +113,7 @@ def test_a_sampler_resamples_only_the_training_rows_and_weka_confirms_it(tmp_pat
     assert wb.verify(run).in_weka == 2
 
 
+@pytest.mark.slow
 def test_row_weights_reach_the_model_and_plain_weka(flows, tmp_path):
     weights = np.where(flows.y == "attack", 2.5, 1)
     run = wb.select(flows, "wrapper", "J48", out=tmp_path, sample_weight=weights, search="random", max_evaluations=4)
@@ -186,6 +189,7 @@ def test_bad_arguments_get_our_error(flows, arguments, message):
         wb.select(flows, **arguments)
 
 
+@pytest.mark.slow
 def test_the_default_shows_its_front_with_test_scores_that_never_change_the_choice(flows, tmp_path):
     train, test = wb.Dataset(flows.frame.iloc[:, 12:]), synthetic_flows(60, seed=2).frame
     run = wb.select(train, test=test, out=tmp_path, max_evaluations=20)

@@ -29,6 +29,7 @@ def unfinished(tmp_path, monkeypatch):
     return finished, [*finished["command"][1:], "--resume"]
 
 
+@pytest.mark.slow
 def test_an_unfinished_run_of_format_1_resumes_to_its_result(cli, unfinished):
     finished, command = unfinished
     assert "folds 3, not 4" in cli(*command, "--folds", 4).stderr

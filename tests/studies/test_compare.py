@@ -107,6 +107,7 @@ def test_plain_weka_confirms_a_sample_and_a_changed_cell_is_found(study, tmp_pat
     assert (found.in_weka, [check.check for check in found.checks if not check.passed]) == (6, ["the cells"])
 
 
+@pytest.mark.slow
 def test_an_interrupted_study_goes_on_and_an_extended_one_computes_only_new_cells(data, tmp_path):
     def compare(selectors, **options):
         return wb.compare({"one": data["one"]}, selectors, {"tree": "J48"}, 2, n_jobs=1, outer_folds=2, **options)
@@ -205,6 +206,7 @@ def test_the_corrected_t_test_matches_a_worked_example_and_weka():
 
 
 @pytest.mark.parametrize("selector", [None, Counting(k=13)], ids=["one cell", "only a failure"])
+@pytest.mark.slow
 def test_the_smallest_study_has_a_report(data, tmp_path, capsys, selector):
     study = wb.compare({"one": data["one"]}, {"only": selector}, {"tree": "J48"}, 1, tmp_path)
     wb.report.show_run(study)

@@ -221,7 +221,9 @@ def _fit_method(
             raise
         folder.set_aside(archive)
         method.fit(design.data, **arguments)
-        method.notes_.append("The saved scores were for an earlier release's splits or budget, so the search began again.")
+        method.notes_.append(
+            "The saved scores were for an earlier release's splits or budget, so the search began again."
+        )
 
 
 def _fit_other(selector: Any, design: Design, seed: int) -> list[str]:

@@ -125,7 +125,11 @@ def _require_same(folder: Folder, inputs: Sequence[Input]) -> None:
         started = request_from_format_1(started, request, inputs)
     for key in (*request, *started):
         if started.get(key) != request.get(key):
-            change = "other data" if key == "data" else f"{key} {started.get(key)!r}, not {request.get(key)!r}"
+            change = (
+                "other data, or other options for reading it"
+                if key == "data"
+                else f"{key} {started.get(key)!r}, not {request.get(key)!r}"
+            )
             raise RunError(
                 f"The run in {folder.path} was started with {change}. Resume it as it was, or give a new folder."
             )

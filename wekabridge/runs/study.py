@@ -132,7 +132,7 @@ class Study(Recorded[StudyRecord]):
         """For each data set, selector and learner: the runs that succeeded, means, deviations, and stability."""
         groups = self.scores.groupby(KEYS, sort=False)
         figures = groups[["features", *self.metrics, *TIMES]]
-        table = figures.mean().join(figures.std(), rsuffix="_sd")
+        table = figures.mean().join(figures.std().add_suffix("_sd"))
         table.insert(0, "runs", groups["features"].count())
         table["stability"] = [self._stability(str(data), cells) for (data, *_), cells in groups]
         return table.reset_index()

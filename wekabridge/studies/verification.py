@@ -7,6 +7,7 @@ import os
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,7 +15,7 @@ import pandas as pd
 
 from wekabridge.bridge.plain import plain_output
 from wekabridge.errors import WekaBridgeError
-from wekabridge.evaluation import Result, confusion, cross_validate
+from wekabridge.evaluation import Result, cross_validate
 from wekabridge.evaluation.metrics import METRICS
 from wekabridge.io import read
 from wekabridge.learners import WekaClassifier, load_model
@@ -22,13 +23,13 @@ from wekabridge.progress import progress_bar
 from wekabridge.runs import Run, Study, layout
 from wekabridge.runs.final_model import tested_point
 from wekabridge.runs.handover import class_options
-from wekabridge.runs.record import PUBLISHED, Evaluation, Part
+from wekabridge.runs.record import PUBLISHED, Evaluation, Part, Recipe
 from wekabridge.runs.run import Recorded, read_json
 from wekabridge.runs.splits import Split
 from wekabridge.runs.spread import spread_of
-from wekabridge.runs.study import open_any
+from wekabridge.runs.study import Measurement, open_any
 from wekabridge.runs.trial import Trial
-from wekabridge.runs.uncertainty import compare, scores_of
+from wekabridge.runs.uncertainty import compare
 from wekabridge.studies.figures import detection, overall
 from wekabridge.studies.papers import paper_named
 from wekabridge.studies.reproduction import published_cells
@@ -99,7 +100,9 @@ def _verify_study(study: Study, n_jobs: int | None, progress: bool) -> Verificat
     targets = {cell.name: study.record.data[cell.data].target for cell in study.record.cells}
     sample = [(each, targets.get(each.name)) for each in study.record.evaluations]
     checks = [each.verdict for each in _repeat_all(study, sample, n_jobs, progress)]
-    return Verification([*checks, _verdict("the cells", partial(_check_cells, study)), check_files(study)], len(sample))
+    return Verification(
+        [*checks, _verdict("the cells", partial(_check_cells, study)), _check_files(study)], len(sample)
+    )
 
 
 def _verify_run(run: Run, n_jobs: int | None, progress: bool) -> Verification:
@@ -107,8 +110,8 @@ def _verify_run(run: Run, n_jobs: int | None, progress: bool) -> Verification:
     evaluations = [record.test, record.baseline, *record.evaluations]
     done = _repeat_all(run, [(each, record.target) for each in evaluations], n_jobs, progress)
     own = _verdict("names and summaries", partial(_check_record, run, done[0], done[1], n_jobs))
-    papers = [_verdict("the paper's tables", partial(_check_study, run))] if record.study else []
-    checks = [*(each.verdict for each in done), own, *papers, check_files(run)]
+    papers = [_verdict("the paper's tables", partial(_check_paper, run))] if record.study else []
+    checks = [*(each.verdict for each in done), own, *papers, _check_files(run)]
     return Verification(checks, sum(each.weka is not None for each in evaluations))
 
 
@@ -124,20 +127,20 @@ def _repeat_all(
     return done
 
 
-def check_files(run: Recorded[Any]) -> Verdict:
+def _check_files(run: Recorded[Any]) -> Verdict:
     damage = [f"{name} {problem}" for name in run.record.files if (problem := run.damage(name))]
     return Verdict("files", not damage, "; ".join(damage) or f"{len(run.record.files)} checksums match")
 
 
-def require_same(place: str, recorded: Any, found: Any) -> None:
+def _require_same(place: str, recorded: Any, found: Any) -> None:
     """Compare JSON values or parts of a record, allowing for rounding in the last digits."""
     recorded, found = (each.to_dict() if isinstance(each, Part) else each for each in (recorded, found))
     if isinstance(recorded, dict) and isinstance(found, dict) and recorded.keys() == found.keys():
         for key in recorded:
-            require_same(f"{place}.{key}".strip("."), recorded[key], found[key])
+            _require_same(f"{place}.{key}".strip("."), recorded[key], found[key])
     elif isinstance(recorded, list | tuple) and isinstance(found, list | tuple) and len(recorded) == len(found):
         for at, pair in enumerate(zip(recorded, found, strict=True)):
-            require_same(f"{place}[{at}]", *pair)
+            _require_same(f"{place}[{at}]", *pair)
     elif not (recorded == found or _are_close(recorded, found)):
         raise Discrepancy(f"the record has {place} {recorded!r:.200}, but the files give {found!r:.200}")
 
@@ -154,90 +157,98 @@ def _verdict(name: str, check: Callable[[], str]) -> Verdict:
 
 
 def _repeat(run: Recorded[Any], task: tuple[Evaluation, str | None]) -> Repetition:
-    """Plain Weka prints few digits, so it confirms our own evaluation of the files, and that the record."""
-    (evaluation, target), recipe, kept = task, task[0].weka, list[Any]()
+    evaluation, target = task
+    if evaluation.weka is None:
+        return Repetition(_verdict(evaluation.name, partial(_check_matrix, evaluation)))
+    try:
+        trial, result = _confirmed(evaluation.scheme, evaluation.weka, run.folder, target)
+    except (WekaBridgeError, OSError) as error:
+        return Repetition(Verdict(evaluation.name, False, str(error)))
+    return Repetition(_verdict(evaluation.name, partial(_check_figures, evaluation, trial, result)), trial, result)
 
-    def in_weka() -> str:
-        assert recipe is not None
-        train, test = (read(run.folder / name, target=target) if name else None for name in (recipe.train, recipe.test))
-        assert train is not None
-        testing = ["-T", recipe.test] if recipe.test else ["-x", str(recipe.folds), "-s", str(recipe.seed)]
-        printed = plain_output(evaluation.scheme, run.folder, ["-t", recipe.train, *testing, *class_options(train)])
-        trial = Trial(WekaClassifier(evaluation.scheme), train, test)
-        result = trial.run() if test else cross_validate(trial.learner, train, folds=recipe.folds, seed=recipe.seed)
-        kept.extend((trial, result))
-        lines = {tuple(line.split()) for line in printed.splitlines()}
-        for line in result.to_text().splitlines():
-            if line.strip() and not line.startswith("===") and tuple(line.split()) not in lines:
-                raise Discrepancy(f"plain Weka doesn't print our line {' '.join(line.split())!r}")
-        require_same("labels", evaluation.labels, result.labels)
-        tested = set(result.predictions["actual"])
-        again = trial.record(
-            evaluation.name, result, [curve.label for curve in evaluation.roc if curve.label in tested]
-        )
-        found = again.model_dump(exclude=UNDETERMINED)
-        # A later release may work out more figures than the record has.
-        found["figures"] = {name: found["figures"].get(name) for name in evaluation.figures}
-        require_same("", evaluation.model_dump(exclude=UNDETERMINED), found)
-        counts = np.array(evaluation.confusion)
-        return f"the same figures: {counts.trace():,g} of {counts.sum():,g} rows right"
 
-    def on_its_own() -> str:
-        found = scores_of(np.array(evaluation.confusion)).by_metric | {
-            "mcc": float(confusion.mcc(evaluation.confusion))
-        }
-        require_same("", evaluation.by_metric | {"mcc": evaluation.mcc}, found)
-        if evaluation.scheme.startswith("weka."):
-            raise Discrepancy("the record names no files for this Weka scheme")
-        return "its figures fit its confusion matrix; Weka lacks the learner, so it wasn't trained again"
+def _confirmed(scheme: str, recipe: Recipe, folder: Path, target: str | None) -> tuple[Trial, Result]:
+    """Our own evaluation of the files. Plain Weka prints few digits, so it confirms this, and this the record."""
+    train, test = read(folder / recipe.train, target=target), recipe.test and read(folder / recipe.test, target=target)
+    testing = ["-T", recipe.test] if recipe.test else ["-x", str(recipe.folds), "-s", str(recipe.seed)]
+    printed = plain_output(scheme, folder, ["-t", recipe.train, *testing, *class_options(train)])
+    trial = Trial(WekaClassifier(scheme), train, test or None)
+    result = trial.run() if test else cross_validate(trial.learner, train, folds=recipe.folds, seed=recipe.seed)
+    lines = {tuple(line.split()) for line in printed.splitlines()}
+    for line in result.to_text().splitlines():
+        if line.strip() and not line.startswith("===") and tuple(line.split()) not in lines:
+            raise Discrepancy(f"plain Weka doesn't print our line {' '.join(line.split())!r}")
+    return trial, result
 
-    return Repetition(_verdict(evaluation.name, in_weka if recipe else on_its_own), *kept)
+
+def _check_figures(evaluation: Evaluation, trial: Trial, result: Result) -> str:
+    curves = [curve.label for curve in evaluation.roc]
+    found = trial.record(evaluation.name, result, curves).model_dump(exclude=UNDETERMINED)
+    # A later release may work out more figures than the record has.
+    found["figures"] = {name: found["figures"].get(name) for name in evaluation.figures}
+    _require_same("", evaluation.model_dump(exclude=UNDETERMINED), found)
+    counts = np.array(evaluation.confusion)
+    return f"the same figures: {counts.trace():,.10g} of {counts.sum():,.10g} rows right"
+
+
+def _check_matrix(evaluation: Evaluation) -> str:
+    if evaluation.scheme.startswith("weka."):
+        raise Discrepancy("the record names no files for this Weka scheme")
+    _require_scores("", evaluation.by_metric | {"mcc": evaluation.mcc}, evaluation)
+    return "its figures fit its confusion matrix; Weka lacks the learner, so it wasn't trained again"
+
+
+def _require_scores(place: str, scores: dict[str, Any], counted: Evaluation | Measurement) -> None:
+    for name in scores.keys() & METRICS.keys():
+        if not METRICS[name].needs_distributions:
+            _require_same(
+                f"{place} {name}".strip(), scores[name], METRICS[name].of_confusion(counted.confusion, counted.labels)
+            )
 
 
 def _check_record(run: Run, own: Repetition, baseline: Repetition, n_jobs: int | None) -> str:
     record, request = run.record, read_json(run.folder / layout.REQUEST)
     settings = record.settings.to_dict()
     for key in settings.keys() & request.keys():
-        require_same(f"settings.{key}", settings[key], request[key])
-    require_same("seed", record.seed, request.get("seed"))
+        _require_same(f"settings.{key}", settings[key], request[key])
+    _require_same("seed", record.seed, request.get("seed"))
     names = ("train.arff", "test.arff", "baseline/train.arff")
     train, test, wide = (read(run.folder / name, target=record.target) for name in names)
-    require_same("selected", record.selected, list(train.X.columns))
-    require_same("features", list(record.features), list(wide.X.columns))
-    require_same("rows", record.rows, {"train": len(train.frame), "test": len(test.frame)})
-    require_same("the baseline's scheme", record.baseline.scheme, record.scheme)
+    _require_same("selected", record.selected, list(train.X.columns))
+    _require_same("features", list(record.features), list(wide.X.columns))
+    _require_same("rows", record.rows, {"train": len(train.frame), "test": len(test.frame)})
+    _require_same("the baseline's scheme", record.baseline.scheme, record.scheme)
     for name, spread in record.spreads.items():
-        require_same(name, spread, spread_of(spread.runs, list(record.features)))
+        _require_same(name, spread, spread_of(spread.runs, list(record.features)))
     if record.repeats:
         first = record.repeats.runs[0]
         own_run = [record.seed, record.selected, record.test.accuracy]
-        require_same("the first repeat", [first.seed, first.selected, first.accuracy], own_run)
+        _require_same("the first repeat", [first.seed, first.selected, first.accuracy], own_run)
     if not record.test.weka:
-        require_same("test.features", record.test.features, record.selected)
+        _require_same("test.features", record.test.features, record.selected)
     elif own.trial and own.result and baseline.trial and baseline.result:
         _check_model(run, own.trial, baseline.trial, n_jobs)
         if layout.TEST_ROWS in record.files or record.comparison.is_paired:
             groups, repeats = pd.read_csv(run.file(layout.TEST_ROWS)).to_numpy().T
-            require_same("the rows of test-rows.csv", len(test.frame), len(groups))
+            _require_same("the rows of test-rows.csv", len(test.frame), len(groups))
             again_compared = compare(own.result, baseline.result, train, test.weights, groups, repeats.astype(bool))
-            require_same("comparison", record.comparison, again_compared)
+            _require_same("comparison", record.comparison, again_compared)
     return "the class, the features, the rows, the settings and every summary fit the files"
 
 
 def _check_model(run: Run, own: Trial, baseline: Trial, n_jobs: int | None) -> None:
     record, model = run.record, load_model(run.file(layout.MODEL))
     # Training changes some schemes' options, such as RandomTree's number of features.
-    require_same("scheme", record.scheme.split()[0], model.scheme.split()[0])
-    require_same("target", record.target, model.schema_.names[model.class_index_])
+    _require_same("scheme", record.scheme.split()[0], model.scheme.split()[0])
+    _require_same("target", record.target, model.schema_.names[model.class_index_])
     assert own.test is not None
     assert baseline.test is not None
     if record.comparison.is_paired:
-        require_same("ranges", record.ranges, Trial.of(own.learner, Split(own.train, own.test)).ranges)
+        _require_same("ranges", record.ranges, Trial.of(own.learner, Split(own.train, own.test)).ranges)
     if not record.test.is_resampled:  # Each subset was resampled anew, and the files have only two.
         shared = (own.learner, Split(baseline.train, baseline.test), "auto")
-        require_same(
-            "front", record.front, list(Workers(shared, n_jobs).map(tested_point, map(Part.to_dict, record.front)))
-        )
+        front = Workers(shared, n_jobs).map(tested_point, map(Part.to_dict, record.front))
+        _require_same("front", record.front, list(front))
 
 
 def _check_cells(study: Study) -> str:
@@ -245,19 +256,15 @@ def _check_cells(study: Study) -> str:
     for cell in cells:
         found = cell.measurement
         if again := sample.pop(cell.name, None):
-            require_same(cell.name, [cell.choice.selected, found.confusion], [again.features, again.confusion])
+            _require_same(cell.name, [cell.choice.selected, found.confusion], [again.features, again.confusion])
         # Rows that the learner left unclassified are in no cell of the matrix, but count in the scores.
         if not found.error and not np.sum(found.confusion) < found.test_rows:
-            names = [name for name in found.scores if name in METRICS and not METRICS[name].needs_distributions]
-            scores = {name: METRICS[name].of_confusion(found.confusion, found.labels) for name in names}
-            require_same(cell.name, {name: found.scores[name] for name in names}, scores)
-    require_same("evaluations of no cell", list(sample), [])
-    return (
-        f"{len(study.record.evaluations)} of the {len(cells):,} were repeated, and the scores of all fit their matrices"
-    )
+            _require_scores(cell.name, found.scores, found)
+    _require_same("evaluations of no cell", list(sample), [])
+    return f"{len(study.record.evaluations)} of the {len(cells):,} were repeated, and all scores fit their matrices"
 
 
-def _check_study(run: Run) -> str:
+def _check_paper(run: Run) -> str:
     """Each published figure must be the paper's, and each line of ours that of one evaluation of its protocol."""
     record = run.record
     assert record.study is not None
