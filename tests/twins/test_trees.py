@@ -85,6 +85,20 @@ def test_the_twins_equal_weka_on_its_sample_files(real_data, name):
         assert_same_as_weka(scheme, split, random_masks(2, data.X.shape[1]))
 
 
+@pytest.mark.parametrize("scheme", ["J48 -J", "RandomTree", "REPTree -P"])
+@pytest.mark.parametrize("weight", [1, 0.9])
+def test_a_twin_equals_weka_on_a_tree_that_is_one_long_chain(scheme, weight):
+    rows = np.arange(3000)
+    X, y = pd.DataFrame({"x": rows / 2}), pd.Series(rows // 30 % 2).astype(str)
+    split = split_of(X.assign(twice=X.x * 2), y, rows, rows, np.full(len(rows), float(weight)))
+    assert_same_as_weka(scheme, split, np.ones((1, 2), dtype=bool))
+
+
+def test_bagging_takes_any_twin_as_its_member():
+    split = learnable_split(4)
+    assert_same_as_weka("Bagging -I 3 -W NaiveBayes", split, random_masks(3, len(split.table.features)))
+
+
 @pytest.mark.parametrize(
     "scheme",
     ["J48 -R", "J48 -C 0.6", "RandomTree -N 3", "RandomForest -O", "REPTree -I 1", "Bagging -O", "Bagging -W JRip"],

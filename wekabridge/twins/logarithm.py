@@ -59,7 +59,7 @@ def _mantissa_and_exponent(x: float) -> tuple[float, int]:
 def x86_log(x: float) -> float:
     """Multiply by a short, rough inverse, whose logarithm is in a table."""
     mantissa, exponent = _mantissa_and_exponent(x)
-    step = int(_rough_inverse(int(mantissa * 2**23) / 2**23) * _STEPS + 0.5)  # type: ignore[call-arg]
+    step = int(_rough_inverse(int(mantissa * 2**23) / 2**23) * _STEPS + 0.5)
     inverse, leading = step / _STEPS, int(mantissa * 128) / 128
     r = (mantissa - leading) * inverse + (leading * inverse - 1)
     head = _LOGS_OF_INVERSES[step - 128, 0] + exponent * _LOGS_OF_INVERSES[0, 0]

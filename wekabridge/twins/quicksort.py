@@ -107,11 +107,3 @@ def sort_keys(keys: Ints, count: int, room: Ints) -> None:
             return
         waiting -= 4
         low, high, least, most = room[waiting], room[waiting + 1], room[waiting + 2], room[waiting + 3]
-
-
-PENDING = 0
-
-
-@kernel
-def quicksort(keys: Ints, count: int, pending: Ints) -> None:
-    sort_keys(keys, count, np.empty(_PENDING + 2 * count + 2, np.int64))

@@ -65,7 +65,8 @@ class REPTreeTrainer(TreeTrainer):
                 sort_keys(keys, len(keys), room)
             order = keys & LOW_HALF
             bin_of[order] = first + positions
-            return self.columns.bins.take(shared[order])
+            bins: Records = self.columns.bins.take(shared[order])
+            return bins
 
         return columns_of(table, table.classes[self.rows], bin_column, range(len(table.features)))
 

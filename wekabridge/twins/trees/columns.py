@@ -95,7 +95,7 @@ def _keep_distinct(ordered: Floats) -> int:
     count, last = 0, -np.inf
     for value in ordered:
         ordered[count] = value
-        count, last = count + (value > last), value
+        count, last = count + int(value > last), value
     return count
 
 

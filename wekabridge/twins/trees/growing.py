@@ -93,8 +93,9 @@ def distributions(tree: Tree, test: Floats) -> Floats:
 @kernel
 def _walk_on(columns: Columns, tree: Tree, listing: Listing, choice: Choice, rules: Rules) -> bool:
     """Go on for a while, and say whether the tree is whole."""
-    walk, effort = tree.walk[0], 0
-    while walk.at >= 0 and effort < EFFORT_PER_CALL:
+    walk = tree.walk[0]
+    walk.effort = 0
+    while walk.at >= 0 and walk.effort < EFFORT_PER_CALL:
         at, node = walk.at, tree.nodes[walk.at]
         in_row_order = weigh(columns, tree, node, tree.counts[0]) if at == 0 else 0.0
         total, most = 0.0, -np.inf
@@ -103,66 +104,67 @@ def _walk_on(columns: Columns, tree: Tree, listing: Listing, choice: Choice, rul
         node.total, node.is_empty = total, node.start == node.end
         is_light = (total if at or rules.is_random else in_row_order) < 2 * rules.least_weight
         if not (node.is_empty or is_light or is_near(most, total) or node.depth >= rules.max_depth):
-            effort += (node.end - node.start) * _split(columns, tree, at, listing, choice, rules)
+            _split(columns, tree, at, listing, choice, rules)
         walk.at = next_to_enter(tree.nodes, at)
     return bool(walk.at < 0)
 
 
 @inlined
-def _split(columns: Columns, tree: Tree, at: int, listing: Listing, choice: Choice, rules: Rules) -> int:
-    """Give the node children, if some feature gains anything. Return how many features were rated."""
+def _split(columns: Columns, tree: Tree, at: int, listing: Listing, choice: Choice, rules: Rules) -> None:
+    """Give the node children, if some feature gains anything."""
     node, features, per_class = tree.nodes[at], choice.features, choice.per_class
     node.is_plain, total = are_plain(tree, node), node.total
     if at and tree.nodes[node.parent].is_plain:
         for target in range(len(per_class)):
             per_class[target] = tree.counts[at, target]
-    else:
+    else:  # Its counts are the parent's figures, with their rounding.
         total = weigh(columns, tree, node, per_class)
     classes = choice.classes[: list_classes(per_class, choice.classes)]
     logs = Logs(columns.x_log_x, node.is_plain and total < len(columns.x_log_x), SMALLEST_DOUBLE)
+    negligible = TOLERANCE if rules.is_random else SMALLEST_DOUBLE
 
-    undrawn, best, best_gain = len(features), 0, -np.inf
+    undrawn, best, best_gain, has_shares = len(features), 0, -np.inf, False
     while undrawn and not exceeds(best_gain, 0.0):
-        last = undrawn - 1
-        for _ in range(rules.tries if undrawn == len(features) else 1):
-            undrawn -= 1
-            drawn = next_below(choice.random, undrawn + 1) if rules.is_random else undrawn
-            features[drawn], features[undrawn] = features[undrawn], features[drawn]
-        count_ahead(columns, tree, node, features[undrawn : last + 1], listing)
-        for position in range(last, undrawn - 1, -1):
-            feature = features[position]
+        count = rules.tries if undrawn == len(features) else 1
+        if rules.is_random:
+            _draw(features[:undrawn], count, choice.random)
+        drawn, undrawn = features[undrawn - count : undrawn], undrawn - count
+        count_ahead(columns, tree, node, drawn, listing)
+        for feature in drawn[::-1]:
             if rules.is_random and not node.is_plain:
-                count = list_rows(columns, tree, node, feature, listing)
+                listed = list_rows(columns, tree, node, feature, listing)
             else:
-                count = list_bins(columns, tree, at, feature, listing)
-            if not count:
+                listed = list_bins(columns, tree, at, feature, listing)
+            if not listed:
                 continue
-            entries, table = listing.entries[:count], choice.tables[1 - best, : columns.label_counts[feature] or 2]
+            entries, labels, threshold = listing.entries[:listed], columns.label_counts[feature], np.nan
+            table, shares, known = choice.tables[1 - best, : labels or 2], choice.shares[1 - best], listed
             table[:] = 0
-            known, threshold = count, np.nan
             if node.is_plain:
                 for target in classes:
                     choice.sides[1, target] = per_class[target]
             else:
                 known, _ = weigh_known(entries, choice.sides[1])
-            if columns.label_counts[feature]:
+            if labels:
                 tabulate_labels(entries, table)
             else:
-                to_beat = best_gain if known == count else -np.inf
+                to_beat = best_gain if known == listed else -np.inf
                 threshold = tabulate_best_cut(logs, entries[:known], classes, to_beat, choice.sides, table)
-            if not node.is_plain:
-                find_shares(table, classes, TOLERANCE if rules.is_random else SMALLEST_DOUBLE, choice.shares[1 - best])
-                spread_unknown(entries, choice.shares[1 - best], table)
+            if known < listed:
+                find_shares(table, classes, negligible, shares)
+                spread_unknown(entries, shares, table)
             gain = entropy_before(logs, table, classes) - entropy_after(logs, table, classes)
             if gain > best_gain or (gain == best_gain and feature < node.feature and not rules.ties_go_to_first_drawn):
                 best, best_gain, node.feature, node.threshold = 1 - best, gain, feature, threshold
+                has_shares = known < listed
+    tree.walk[0].effort += (len(features) - undrawn) * (node.end - node.start)
 
     if exceeds(best_gain, 0.0):
         labels = columns.label_counts[node.feature]
         table, shares = choice.tables[best, : labels or 2], choice.shares[best]
         if rules.is_random or _heavy_branches(table, rules.least_weight) > 1:
-            if node.is_plain:
-                find_shares(table, classes, TOLERANCE, shares)
+            if not has_shares:
+                find_shares(table, classes, negligible, shares)
             node.test = EACH_LABEL if labels else BELOW
             add_children(tree, at, len(table))
             for side in range(len(table)):
@@ -170,7 +172,14 @@ def _split(columns: Columns, tree: Tree, at: int, listing: Listing, choice: Choi
                 for target in range(len(per_class)):
                     tree.counts[node.first_child + side, target] = table[side, target]
             divide(columns, tree, node, shares, 0.0, node.start)
-    return len(features) - undrawn
+
+
+@inlined
+def _draw(features: Ints, count: int, random: Ints) -> None:
+    """Move that many to the end, the first drawn last."""
+    for last in range(len(features) - 1, len(features) - 1 - count, -1):
+        drawn = next_below(random, last + 1)
+        features[drawn], features[last] = features[last], features[drawn]
 
 
 @inlined

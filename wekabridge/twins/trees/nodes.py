@@ -42,13 +42,20 @@ NODE = np.dtype(
     ],
     align=True,
 )
-WALK = np.dtype([("at", np.int64), ("size", np.int64), ("step", np.int64)])
+WALK = np.dtype(
+    [
+        ("at", np.int64),  # The node at hand, or -1 at the end.
+        ("step", np.int64),  # What to do there next.
+        ("size", np.int64),  # How many nodes there are.
+        ("effort", np.int64),  # Since the kernel was called.
+    ]
+)
 
 
 class Tree(NamedTuple):
     nodes: Records
     counts: Floats  # Weight by node and class.
-    walk: Records  # One record: the node at hand, or -1 at the end; how many nodes there are; how far that one is.
+    walk: Records  # Only one.
     rows: Indices  # A stack. The first of a node's children is on top, where it has room for its own.
     weights: Floats
     has_gaps: Bools  # For each row of the table.
@@ -71,7 +78,7 @@ def put_at_root(tree: Tree, rows: Ints, weights: Floats) -> None:
 
 
 @inlined
-def span(start: int, end: int) -> range:
+def span(start: int, end: int | np.uint64) -> range:
     """Positions without a sign, which index faster."""
     return range(np.uint64(start), np.uint64(end))
 
@@ -155,6 +162,7 @@ def divide(columns: Columns, tree: Tree, node: Node, shares: Floats, least_share
     """
     rows, weights, spare_rows, spare_weights = tree.rows, tree.weights, tree.spare_rows, tree.spare_weights
     children = tree.nodes[node.first_child : node.first_child + node.children]
+    tree.walk[0].effort += node.end - node.start + len(children)
     if node.is_plain and node.test >= AT_MOST:
         # Writing each row to both sides saves a jump that the processor can't foresee.
         kept, moved, bin_of = np.uint64(node.start), np.uint64(0), columns.bin_of[node.feature]

@@ -67,7 +67,7 @@ class TreeTrainer(ABC):
             tree = Tree(
                 np.empty(room, NODE),
                 np.empty((room, self.split.table.n_classes)),
-                np.array([(0, 1, 0)], WALK),
+                np.array([(0, 0, 1, 0)], WALK),
                 np.empty(8 * room, np.uint32),
                 np.empty(8 * room),
                 root.has_gaps,
