@@ -173,3 +173,8 @@ def test_in_the_correlation_filter_too_a_weight_is_that_many_copies():
     X = pd.DataFrame({"size": y + rng.normal(size=90), "kind": pd.Categorical((y + rng.integers(2, size=90)) % 4)})
     copies = correlation_filter(X.loc[X.index.repeat(weights)], y.repeat(weights), redundancy=0.2)
     pd.testing.assert_frame_equal(correlation_filter(X, y, redundancy=0.2, weights=weights), copies)
+
+
+def test_a_p_value_allows_for_the_choice_of_a_supervised_cut():
+    X, y = pd.DataFrame({"bytes": np.arange(40.0)}), np.arange(40) >= 20
+    assert chi_square(X, y).p_value["bytes"] == pytest.approx(39 * chi_square(X, y, bins=2).p_value["bytes"], rel=1e-9, abs=0)

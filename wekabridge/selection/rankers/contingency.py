@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.special import chdtrc
+from scipy.special import chdtrc, gammaln
 
 from wekabridge.checks import require_choice
 from wekabridge.data import Floats, Ints
@@ -80,6 +80,7 @@ class Contingency:
             teacher = task.sampled(CUT_POINT_ROWS, "Cut points were learned from")
 
         self._features = pd.Index(schema.names, name="feature")
+        self._is_supervised = [bins is None and attribute.kind != "nominal" for attribute in schema]
         self._weights = task.examples.weights if task.examples.is_weighted else None
         self._workers = Workers(task, n_jobs)
         found = self._workers.map(partial(counting.discretise, teacher=teacher, bins=bins), counting.batches(task))
@@ -106,11 +107,17 @@ class Contingency:
         return pd.Series(self._relevance, self._features, copy=True)
 
     def chi_square(self) -> pd.DataFrame:
-        """Pearson's test of each feature against the class: `statistic`, `dof` and `p_value`."""
+        """Pearson's test of each feature against the class: `statistic`, `dof` and `p_value`.
+
+        Supervised cuts are chosen by looking at the class, so their p-value is multiplied by the number of choices.
+        """
         tests = [
             _pearson(cross_table(self._column(at), self._classes, self._weights)) for at in range(len(self._codes))
         ]
-        return pd.DataFrame(tests, self._features, ["statistic", "dof", "p_value"])
+        table = pd.DataFrame(tests, self._features, ["statistic", "dof", "p_value"])
+        rows, cuts = self._codes.shape[1], np.where(self._is_supervised, self._sizes - 1, 0)
+        choices = gammaln(rows) - gammaln(cuts + 1) - gammaln(rows - cuts)
+        return table.assign(p_value=(table["p_value"] * np.exp(choices.clip(max=700))).clip(upper=1))
 
     def fcbf(self) -> pd.DataFrame:
         """Yu and Liu's filter: `uncertainty` with the class, `kept`, and `redundant_with` which feature.
@@ -169,8 +176,7 @@ class Contingency:
 def chi_square(X: Any, y: Any = None, **settings: Any) -> pd.DataFrame:
     """Test each feature's table of counts against the class: `statistic`, `dof` and `p_value`.
 
-    The settings are those of `Contingency`. Give `bins` if the p-values matter: supervised bins are
-    chosen by looking at the class, which the test doesn't allow for.
+    The settings are those of `Contingency`. Without `bins`, a number's p-value is on the safe side.
 
     Examples
     --------

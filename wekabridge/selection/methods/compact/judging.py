@@ -10,8 +10,8 @@ from wekabridge.data import Floats, Ints
 from wekabridge.evaluation.metrics import Metric, Predictions
 
 HALVES = 40
-# Noise passes this many standard errors at one of a dozen sizes about once in fifty tables.
-LEAST_EVIDENCE = 3.0
+LEAST_EVIDENCE = 3.0  # Standard errors. More than the usual two, since each of a dozen sizes gets a try.
+SMALL_GROUP = 5
 
 
 def pooled(parts: Sequence[Predictions]) -> Predictions:
@@ -47,15 +47,19 @@ def paired_errors(predictions: Predictions, metric: Metric, best: int, seed: int
     return np.asarray(np.nan_to_num((scores - scores[:, [best]]).std(axis=0)))
 
 
-def beats_chance(predictions: Predictions) -> bool:
-    """Whether some model is right measurably more often than its own answers would be, given to other rows."""
+def beats_chance(predictions: Predictions, group_size: float) -> bool:
+    """Whether some model is right measurably more often than its own answers would be, given to other rows.
+
+    A small group of rows is one piece of evidence, since its rows tend to be right or wrong together.
+    """
+    pieces = len(predictions.actual) / min(group_size, SMALL_GROUP)
     count = len(predictions.labels) + 1
     actual = predictions.actual % count
     shares = np.bincount(actual, minlength=count) / len(actual)
     for predicted in predictions.predicted % count:
         given = np.bincount(predicted, minlength=count) / len(actual)
         chance = shares @ given
-        variance = (chance + chance**2 - (shares * given) @ (shares + given)) / len(actual)  # That of Cohen's kappa.
+        variance = (chance + chance**2 - (shares * given) @ (shares + given)) / pieces  # That of Cohen's kappa.
         if np.mean(predicted == actual) - chance > LEAST_EVIDENCE * np.sqrt(np.maximum(variance, 1e-12)):
             return True
     return False

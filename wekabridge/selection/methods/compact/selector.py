@@ -27,7 +27,7 @@ from wekabridge.selection.search import Limits, Search
 
 SHORTLIST = 64
 SEARCH_ROWS = 5_000
-JUDGING_ROWS = 4  # Times the search's, to train on, and as many to test on.
+JUDGING_TRAIN, JUDGING_TEST = 2, 4  # Times the search's rows.
 TRIALS, MOST_TRIALS, FEW_ROWS = 3, 5, 700
 LEAST_ERROR = 0.005  # Where trials are repeated: their searches find other subsets than the final one does.
 BELOW_ALL_FEATURES = 0.003  # However wide the error, no more than this is given up against all features.
@@ -145,7 +145,7 @@ class CompactSelector(SearchingMethod):
         folds = cut(
             task.X, task.y, cv, task.groups, task.at_most(MOST_TRIALS if len(task.y) < FEW_ROWS else TRIALS), task.seed
         )[-MOST_TRIALS:]
-        has_spare_rows = len(folds[-1][0]) >= (self._row_limit() or SEARCH_ROWS * JUDGING_ROWS)
+        has_spare_rows = len(folds[-1][0]) >= (self._row_limit() or SEARCH_ROWS * JUDGING_TEST)
         return [(np.sort(train), np.sort(test)) for train, test in folds[-1 if has_spare_rows else 0 :]]
 
     def _path(self, task: SelectionTask, sizes: list[int], searches: int, *, confirm: bool) -> Bools:
@@ -187,11 +187,11 @@ class CompactSelector(SearchingMethod):
 
     def _predictions(self, task: SelectionTask, fold: Fold, masks: Bools) -> Predictions:
         """What each subset predicts for a trial's judging rows."""
-        most = JUDGING_ROWS * (self._row_limit() or len(task.y))
-        train = fold[0][protective_sample(task.y.iloc[fold[0]], most, task.seed)[0]]
+        most = self._row_limit() or len(task.y)
+        train = fold[0][protective_sample(task.y.iloc[fold[0]], JUDGING_TRAIN * most, task.seed)[0]]
         if task.validation is not None:
             return self._scorer(self.learner_, task.take(train), None).predictions(masks)
-        picked, shares = protective_sample(task.y.iloc[fold[1]], most, task.seed)
+        picked, shares = protective_sample(task.y.iloc[fold[1]], JUDGING_TEST * most, task.seed)
         rows = np.union1d(train, fold[1][picked])
         train, test = np.searchsorted(rows, train), np.searchsorted(rows, fold[1][picked])
         weights = np.ones(len(rows))
@@ -206,7 +206,8 @@ class CompactSelector(SearchingMethod):
         )
         features = [list(task.X.columns[mask]) for mask in masks]
         self.front_ = pd.DataFrame({"size": masks.sum(axis=1), "score": scores, "error": errors, "features": features})
-        self.found_nothing_ = not judging.beats_chance(judged)
+        alike = 1 if task.groups is None else len(task.groups) / task.groups.nunique()
+        self.found_nothing_ = not judging.beats_chance(judged, alike)
         if self.found_nothing_:
             self.notes_.append(
                 "The search found nothing: on rows that it never saw, no subset did measurably better than chance. "
