@@ -177,4 +177,6 @@ def test_in_the_correlation_filter_too_a_weight_is_that_many_copies():
 
 def test_a_p_value_allows_for_the_choice_of_a_supervised_cut():
     X, y = pd.DataFrame({"bytes": np.arange(40.0)}), np.arange(40) >= 20
-    assert chi_square(X, y).p_value["bytes"] == pytest.approx(39 * chi_square(X, y, bins=2).p_value["bytes"], rel=1e-9, abs=0)
+    assert chi_square(X, y).p_value["bytes"] == pytest.approx(
+        39 * chi_square(X, y, bins=2).p_value["bytes"], rel=1e-9, abs=0
+    )

@@ -76,7 +76,7 @@ def rank(
     rows = _sample_size(sample)
     rankers = {text: component(text, "ranker") if ":" in text.partition(" ")[0] else text for text in method or ()}
     data, _ = read_train_and_test(files, target=target, drop=drop or (), **reading.keywords(files))
-    data = data.for_task(task and task is Task.regression)
+    data = data.for_task(None if task is None else task is Task.regression)
     print_class(data)
     print_reading_notes(data)
     unfit = [a.name for a in data.schema if a.kind in ("string", "relational") and a.name != data.target]

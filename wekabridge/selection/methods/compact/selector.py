@@ -199,7 +199,8 @@ class CompactSelector(SearchingMethod):
         return self._scorer(self.learner_, task.take(rows), weights, cv=[(train, test)]).predictions(masks)
 
     def _choice(self, judged: Predictions, masks: Bools, task: SelectionTask, *, smooth: bool) -> list[str]:
-        measured = np.nan_to_num(self.metric_.merit(judged))
+        measured = self.metric_.merit(judged)
+        measured = np.nan_to_num(measured, nan=np.nanmin(measured, initial=0))
         scores = judging.rising_to_peak(measured) if smooth else measured
         errors = judging.paired_errors(judged, self.metric_, int(measured.argmax()), task.seed).clip(
             LEAST_ERROR * smooth
