@@ -2,7 +2,11 @@
 
 import io
 import json
+import os
 import shutil
+import subprocess
+import sys
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -113,3 +117,23 @@ def test_a_lost_scheduler_gets_one_message_and_the_run_resumes(cli, command, mon
         done = cli(*command, "--scheduler", cluster.scheduler_address)
     assert (done.returncode, "scheduler" in done.stderr.partition("Error: ")[2]) == (2, True)
     assert cli(*command, "--resume").returncode == 0
+
+
+@pytest.mark.slow
+def test_a_run_with_a_packaged_learner_predicts(table, tmp_path):
+    from wekabridge.bridge import jvm
+
+    if not (javac := jvm.java_executable().with_name("javac")).exists():
+        pytest.skip("needs a JDK")
+    (tmp_path / "Own.java").write_text("package weka.classifiers.rules; public class Own extends OneR {}")
+    subprocess.run([javac, "-cp", jvm.weka_jar(), "-d", tmp_path / "classes", tmp_path / "Own.java"], check=True)
+    package = tmp_path / "wekafiles" / "packages" / "own"
+    Path(shutil.make_archive(package / "own", "zip", tmp_path / "classes")).rename(package / "own.jar")
+    (package / "Description.props").write_text("PackageName=own\nVersion=1.0.0\nDepends=weka (>=3.8.0)\n")
+    select = ["select", table, "--method", "chi2-corr", "--learner", "weka.classifiers.rules.Own", "--out", "run"]
+    environment = os.environ | {"WEKA_HOME": str(tmp_path / "wekafiles")}
+    for command in (select, ["predict", "run", table]):
+        words = [sys.executable, "-m", "wekabridge", *command]
+        done = subprocess.run(words, cwd=tmp_path, env=environment, capture_output=True, text=True)
+        assert done.returncode == 0, done.stderr
+    assert len(answers(done)) == 150
