@@ -1,5 +1,6 @@
 """The entry point: gathers the commands, and turns our errors into one message and exit code 2."""
 
+import gc
 import importlib
 import os
 import pkgutil
@@ -34,6 +35,7 @@ def application(names: list[str]) -> typer.Typer:
 
 @harmless_output()
 def main() -> None:
+    gc.set_threshold(50_000)  # Importing pandas makes many objects that last, and collecting among them frees nothing.
     try:
         # Only the command that is called is loaded, which a small job notices.
         application([name for name in sys.argv[1:2] if name in COMMANDS] or COMMANDS)()

@@ -68,19 +68,19 @@ def predict_table(model: Any, frame: pd.DataFrame) -> pd.DataFrame:
             predicted = Target("predicted", shares.columns).decode(models.likeliest(shares.to_numpy()))
         else:
             shares, predicted = None, model.predict(frame)
-    table = prediction_table(pd.DataFrame({"predicted": predicted}, frame.index), shares)
+    table = _with_probabilities(pd.DataFrame({"predicted": predicted}, frame.index), shares)
     table.attrs["notes"] = [unseen_note(name, count) for name, count in model.count_unseen(frame).items()]
     return table
 
 
 def tested_table(result: Result) -> pd.DataFrame:
     """Each tested row's number from 1, its fold, its actual and predicted class, and any probabilities."""
-    table = prediction_table(result.predictions, None if result.target.labels is None else result.probabilities)
+    table = _with_probabilities(result.predictions, None if result.target.labels is None else result.probabilities)
     table.insert(0, "row", table.index + 1)
     return table
 
 
-def prediction_table(predictions: pd.DataFrame, probabilities: pd.DataFrame | None) -> pd.DataFrame:
+def _with_probabilities(predictions: pd.DataFrame, probabilities: pd.DataFrame | None) -> pd.DataFrame:
     """Predictions, followed by the same rows' probabilities in a column p(LABEL) for each class."""
     if probabilities is None:
         return predictions

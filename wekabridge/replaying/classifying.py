@@ -8,8 +8,8 @@ from dataclasses import replace
 from time import monotonic
 from typing import Any
 
-from wekabridge import evaluation
 from wekabridge.data import Dataset, label_text
+from wekabridge.evaluation import Result, cross_validate, evaluate, evaluate_fitted, percentage_split
 from wekabridge.learners import WekaClassifier, WekaRegressor
 from wekabridge.replaying import figures
 from wekabridge.replaying.files import with_class
@@ -37,16 +37,16 @@ def classify(job: Job, script: Script, data: Dataset, test: Dataset | None) -> A
         if not best.n_differing or best.has_same_model or monotonic() - started > SEARCH_SECONDS:
             break
     assert best is not None
-    if target != data.target:
-        best.script.notes.append(f"A buffer doesn't name its class. Its output fits {target!r}.")
+    if job.target is None:
+        for each in (script, best.script):
+            each.notes.append(f"The class is taken to be {target!r}. A buffer doesn't name it; --target does.")
     # A figure or two are no other shuffle's doing, and no shuffle changes the model.
     if best.n_differing > 2 and best.has_same_model is not False:
         for other, what in _other_shuffles(job):
             if monotonic() - started > SEARCH_SECONDS:
                 break
-            if not _attempt(
-                replace(other, output=_without_model(job.output)), script.copy(), target, data, test
-            ).n_differing:
+            without_model = replace(other, output=_MODEL.sub("", job.output))
+            if not _attempt(without_model, script.copy(), target, data, test).n_differing:
                 found = _attempt(other, script.copy(), target, data, test)
                 found.script.notes.append(f"A buffer doesn't record how its rows were shuffled. {what} reproduces it.")
                 return found
@@ -72,16 +72,12 @@ def _other_shuffles(job: Job) -> Iterator[tuple[Job, str]]:
         yield from ((replace(job, seed=seed), f"Seed {seed}") for seed in LIKELY_SEEDS)
 
 
-def _without_model(output: str) -> str:
-    return _MODEL.sub("", output)
-
-
 def _attempt(job: Job, script: Script, target: str, data: Dataset, test: Dataset | None) -> Attempt:
     data = _for_weka(script, "data", data, target, job)
     test = test and _for_weka(script, "test", test, target, job)
     tests = _recorded_tests(job)
     recorded_model = _MODEL.search(job.output)
-    model = model_text = None
+    model_text = None
     if recorded_model or not tests:
         model = script.let("model", WekaRegressor if data.is_regression else WekaClassifier, job.scheme)
         model_text = script.let("model", model.fit, data).model_text()
@@ -101,7 +97,7 @@ def _attempt(job: Job, script: Script, target: str, data: Dataset, test: Dataset
 def classify_with_saved(job: Job, script: Script, model: Any, test: Dataset) -> Attempt:
     """Weka's ``-l MODEL -T TEST``."""
     test = with_class(script, "test", test, model.schema_.names[model.class_index_])
-    result = script.let("result", evaluation.evaluate_fitted, model, test, costs=job.costs)
+    result = script.let("result", evaluate_fitted, model, test, costs=job.costs)
     script.lines.append("print(result)")
     recorded = figures.evaluation_figures(_recorded_tests(job).get("held out", ""))
     return Attempt(recorded, figures.evaluation_figures(result.to_text(entropy=True)), result, str(result), script)
@@ -111,12 +107,10 @@ def _for_weka(script: Script, name: str, data: Dataset, target: str, job: Job) -
     """Weka takes numbers for quantities, however few they are, unless the output shows that they were labels."""
     data = with_class(script, name, data, target)
     labels = set(figures.class_labels(job.output))
-    regression = data.y.dtype.kind in "iufM" and not (
-        labels and labels >= set(map(label_text, data.y.dropna().unique()))
-    )
-    if data.y.dtype.kind in "iuf" and regression != data.is_regression:
-        return script.let(name, data.for_task, regression)
-    return data
+    if data.y.dtype.kind not in "iuf":
+        return data
+    regression = not labels.issuperset(map(label_text, data.y.dropna().unique()))
+    return data if regression == data.is_regression else script.let(name, data.for_task, regression)
 
 
 def _recorded_tests(job: Job) -> dict[str, str]:
@@ -129,17 +123,10 @@ def _recorded_tests(job: Job) -> dict[str, str]:
     }
 
 
-def _tested(job: Job, script: Script, name: str, data: Dataset, test: Dataset | None) -> evaluation.Result:
-    seed = 1 if job.seed is None else job.seed
+def _tested(job: Job, script: Script, name: str, data: Dataset, test: Dataset | None) -> Result:
+    how: dict[str, Any] = {"keep_order": True} if job.keep_order else {"seed": 1 if job.seed is None else job.seed}
     if job.mode == "folds":
-        return script.let(
-            name, evaluation.cross_validate, job.scheme, data, folds=job.folds, seed=seed, costs=job.costs, n_jobs=-1
-        )
+        return script.let(name, cross_validate, job.scheme, data, folds=job.folds, **how, costs=job.costs, n_jobs=-1)
     if job.mode == "split":
-        order: dict[str, Any] = {"keep_order": True} if job.keep_order else {"seed": seed}
-        return script.let(
-            name, evaluation.percentage_split, job.scheme, data, percent=job.percent, **order, costs=job.costs
-        )
-    return script.let(
-        name, evaluation.evaluate, job.scheme, data, test if job.mode == "test set" else data, costs=job.costs
-    )
+        return script.let(name, percentage_split, job.scheme, data, percent=job.percent, **how, costs=job.costs)
+    return script.let(name, evaluate, job.scheme, data, test if job.mode == "test set" else data, costs=job.costs)

@@ -117,7 +117,7 @@ def _classifying(options: _Options) -> Job:
         folds=10 if folds is None else folds,
         percent=percent or 0,
         seed=1 if seed is None else seed,
-        keep_order=options.has("-preserve-order"),
+        keep_order=options.has("-preserve-order") and percent is not None,
         costs=options.take("-m"),
         target=-1 if target is None else target,
         train_file=options.take("-t"),

@@ -53,9 +53,8 @@ class Places:
         for folder in self.given or (self.near, Path()):
             files = sorted(folder.iterdir()) if folder.is_dir() else [folder]
             names = {path: list(_names_of(path)) for path in files if _is_file(path)}
-            found = [path for path in names if relation in names[path]] or [
-                path for path in names if base in names[path]
-            ]
+            exact, unfiltered = ([path for path in names if name in names[path]] for name in (relation, base))
+            found = exact or unfiltered
             if len(found) > 1:
                 raise DataError(
                     f"Both {found[0]} and {found[1]} may be the data {base!r}. Give the right one with --data."
@@ -69,15 +68,15 @@ class Places:
 
 def as_weka_reads(script: Script, name: str, path: Path) -> Dataset:
     """A file with all its columns, and with the labels of a CSV file in Weka's order."""
-    raw = formats.options_taken([path], {"layout": False})
-    data = script.let(name, read, path, **({} if formats.format_in(path) == "arff" else raw))
-    if formats.format_in(path) == "csv" and (texts := [a.name for a in data.schema if a.kind != "numeric"]):
-        del script.lines[-1]
-        data = script.let(name, read, path, types=dict.fromkeys(texts, "string"), **raw)
-        to_labels = script.let("to_labels", WekaFilter, "StringToNominal -R first-last")
-        frame = script.let(name, to_labels.fit_transform, script.attribute(data, "frame"))
-        data = script.let(name, Dataset, frame, relation=data.relation)
-    return data
+    if formats.format_in(path) != "csv":
+        return script.let(name, read, path)
+    texts = [a.name for a in read(path, layout=False, needed=lambda _: False).schema if a.kind != "numeric"]
+    data = script.let(name, read, path, types=dict.fromkeys(texts, "string") or None, layout=False)
+    if not texts:
+        return data
+    to_labels = script.let("to_labels", WekaFilter, "StringToNominal -R first-last")
+    frame = script.let(name, to_labels.fit_transform, script.attribute(data, "frame"))
+    return script.let(name, Dataset, frame, relation=data.relation)
 
 
 def with_class(script: Script, name: str, data: Dataset, target: str) -> Dataset:

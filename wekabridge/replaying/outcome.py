@@ -13,6 +13,8 @@ from wekabridge.replaying.figures import Figures, model_numbers, same
 from wekabridge.replaying.script import Script
 
 MODEL = "Model"
+# A text with fewer, such as IBk's, only repeats the options, and is the same for any rows and class.
+_FEWEST_NUMBERS = 3
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -96,7 +98,7 @@ class Attempt:
 
     @property
     def has_same_model(self) -> bool | None:
-        """None if the file shows no model, or one without a number."""
+        """None if the file shows no model, or one whose text says nothing of the rows."""
         return None if MODEL not in self.recorded else MODEL not in self.differing
 
     def outcome(self, causes: list[str]) -> Replay:
@@ -111,7 +113,7 @@ class Attempt:
 
 def model_figure(recorded: str | None, replayed: str | None) -> tuple[Figures, Figures]:
     """Two texts of a model as one figure each: how many numbers they have, or the first in which they differ."""
-    if recorded is None or replayed is None or not (theirs := model_numbers(recorded)):
+    if recorded is None or replayed is None or len(theirs := model_numbers(recorded)) < _FEWEST_NUMBERS:
         return {}, {}
     for place, pair in enumerate(zip_longest(theirs, model_numbers(replayed), fillvalue="absent"), 1):
         if pair[0] != pair[1]:

@@ -126,6 +126,8 @@ def _run(job: Job, places: Places, test_file: Path | None) -> Replay:
     script, data, test = _as_filtered(job, script, data, test)
     if job.target is not None:
         data = with_class(script, "data", data, _column(job.target, data))
+        script.notes.append(f"The class is {data.target!r}.")
+    script.define("scheme", job.scheme)
     attempt = {"classify": classify, "cluster": cluster, "select": select_attributes}[job.task](job, script, data, test)
     if differences := list(_differences(job, data)):
         attempt.script.notes.extend([] if attempt.differing else differences)

@@ -35,6 +35,11 @@ class Script:
         self.lines.append(f"{name} = {owner}.{function.__name__}({', '.join(spelt)})")
         return result
 
+    def define(self, name: str, value: object) -> None:
+        """Name a value that later lines use."""
+        self.lines.append(f"{name} = {self._spelt(value)}")
+        self.variables[name] = value
+
     def attribute(self, owner: object, name: str) -> Any:
         """An attribute of a variable, which later lines spell as such."""
         value = self.variables[f"{self._spelt(owner)}.{name}"] = getattr(owner, name)

@@ -17,7 +17,6 @@ from wekabridge.errors import SettingError
 
 if TYPE_CHECKING:
     from wekabridge.data import Dataset
-    from wekabridge.evaluation import Result
 
 Scheme = Annotated[
     str | None, Option("--scheme", metavar="SCHEME", help="A classifier and its options, such as 'J48 -C 0.1'.")
@@ -139,7 +138,7 @@ def evaluate(
     print_notes(result.notes)
 
     if save:
-        model = model or trained_model(result.scheme, data)
+        model = trained_model(result.scheme, data) if model is None else model
         model.save(save)
     if predictions:
         io.write(tested_table(result), predictions)
@@ -148,8 +147,11 @@ def evaluate(
         extra = {} if detection is None else {"detection": detection.to_dict()}
         print_json(result.to_dict() | extra | {"target": data.target, "audit": list(map(str, findings))})
         return
-    text = None if no_model else model.model_text() if model else model_text(result.scheme, data)
-    _print(result, text, entropy=entropy, is_saved=model_file is not None)
+    print(f"Scheme: {result.scheme}\nClass:  {data.target}\n")
+    if not no_model:
+        text = model_text(result.scheme, data) if model is None else model.model_text()
+        print(f"=== Classifier model{'' if model_file else ' (full training set)'} ===\n\n{text.strip()}\n")
+    print(result.to_text(entropy=entropy))
     if detection is not None:
         print_table(detection.to_frame().T, "=== Detection ===")
 
@@ -188,10 +190,3 @@ def _require_classes(positive: Any, normal: Any, data: Dataset, held_out: Datase
 
     known = Target.of(data.y)
     (known.including(held_out.y) if held_out else known).positives(positive, normal)
-
-
-def _print(result: Result, model_text: str | None, *, entropy: bool, is_saved: bool) -> None:
-    print(f"Scheme: {result.scheme}\nClass:  {result.target.name}\n")
-    if model_text is not None:
-        print(f"=== Classifier model{'' if is_saved else ' (full training set)'} ===\n\n{model_text.strip()}\n")
-    print(result.to_text(entropy=entropy))
