@@ -153,6 +153,7 @@ def test_terminal_escapes_are_shown_and_not_obeyed(cli, flows):
         assert r"\x1b]0;title" in run.stdout
 
 
+@pytest.mark.slow
 def test_names_outside_the_code_page_do_not_stop_a_command(flows, tmp_path):
     wb.write(flows.frame.assign(label=np.where(flows.y == "attack", "攻撃", "normal")), "wide.csv")
     command = [sys.executable, "-m", "wekabridge", "evaluate", "wide.csv", "--scheme", "ZeroR", "--save", "a.model"]
