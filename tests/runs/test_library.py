@@ -199,3 +199,8 @@ def test_the_default_shows_its_front_with_test_scores_that_never_change_the_choi
     other = wb.select(train, test=test.assign(label=test["label"].to_numpy()[::-1]), max_evaluations=20)
     assert other.selected == run.selected
     assert [point.score for point in other.record.front] == [point.score for point in run.record.front]
+
+
+def test_a_selectors_own_splitter_governs_the_held_out_rows_too(flows):
+    selector = wb.WrapperSelector(wb.search.Random(), "J48", cv=TimeSeriesSplit(4), max_evaluations=2)
+    assert wb.select(flows, selector).result["rows"] == {"train": 120, "test": 30}

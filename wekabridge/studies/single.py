@@ -114,6 +114,8 @@ def select(
     if selector is None:
         selector = _default_method(path, settings, learner)
     approach = Approach.of(selector, learner, keep, **settings).seeded(seed)
+    if cv is None and time is None and hasattr(own := getattr(approach.selector, "cv", None), "split"):
+        cv = own  # Rows that the search must keep apart, the held-out rows must too.
     with progress_bar(progress) as bar:
         workspace = Workspace(engine, n_jobs, client, bar)
         tables = prepare(
@@ -132,9 +134,8 @@ def select(
             procedure = Procedure(approach, tables.design, train_rows, workspace.for_one_task())
             folds = tables.design.outer_folds(outer_folds, seed) if outer_folds else []
             final, parts = _first_run(procedure, tables, seed, workspace)
-            return final, parts | _spreads(
-                procedure, final, derived_seeds(seed, repeats + len(folds)), folds, workspace
-            )
+            seeds = derived_seeds(seed, repeats + len(folds))
+            return final, parts | _spreads(procedure, final, seeds, folds, workspace)
 
         return assemble(request, work, workspace, path, resume=resume)
 
