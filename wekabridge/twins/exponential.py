@@ -20,8 +20,7 @@ from wekabridge.data import Floats
 from wekabridge.twins.compiling import inlined
 from wekabridge.twins.lanes import INT32, INT64, address, if_less, load_pairs
 
-NORMAL_RANGE = 700.0  # Within this of 0, e^x is a normal double.
-UNDERFLOW = -750.0  # Below this it is 0.
+UNDERFLOW = -750.0  # Below this e^x is 0.
 LIFT = 200  # A power of two that makes every subnormal double normal.
 DROP = 2.0**-LIFT
 SMALLEST, SMALLEST_NORMAL = math.ulp(0.0), sys.float_info.min
@@ -86,7 +85,7 @@ def _factors(x: Any, lift: int) -> tuple[Any, Any]:
 
 @inlined
 def exp(x: Any) -> Any:
-    """e^x for lanes within `NORMAL_RANGE`."""
+    """e^x for lanes within about ±700."""
     power, series = _factors(x, 0)
     return series * power + power
 

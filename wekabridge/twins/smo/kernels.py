@@ -56,19 +56,12 @@ def apply(function: Kernel, values: Floats, start: int, stop: int) -> None:
     else:
         for at in range(start, stop, WIDTH):
             base = load(values, at, WIDTH) + function.offset
-            store(values, at, base if function.kind != QUADRATIC else base * base)
+            store(values, at, base * base if function.kind == QUADRATIC else base)
 
 
 @inlined
 def evaluate(
-    function: Kernel,
-    rows: Rows,
-    row: int,
-    among: RowSet,
-    start: int,
-    stop: int,
-    swapped: Flags,
-    values: Floats,
+    function: Kernel, rows: Rows, row: int, among: RowSet, start: int, stop: int, swapped: Flags, values: Floats
 ) -> None:
     """The kernel between a row and the members in some slots, from a block's start."""
     if len(rows.table):

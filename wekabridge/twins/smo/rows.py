@@ -1,6 +1,7 @@
 """Rows without their zeros, and sets of rows laid side by side so that one row can be multiplied by them all.
 
 Leaving out a zero's product changes no sum, and most inputs of most rows are zeros once labels are spread out.
+Indices in inner loops are unsigned, which spares numba its test for a negative one.
 """
 
 import math

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import platform
 from collections.abc import Iterator
 from itertools import combinations, product
 from typing import TYPE_CHECKING, NamedTuple
@@ -42,6 +43,9 @@ class Problem(NamedTuple):
 
 class SMOTrainer:
     def __init__(self, twin: SMOTwin, split: TwinSplit) -> None:
+        # Votes hide last bits, so the check against Weka can't be left to notice another exponential.
+        if twin.kernel.kind == RBF and platform.machine().lower() not in ("x86_64", "amd64"):
+            raise Declined("The JVM's exponential rounds differently on this processor.")
         table = split.table
         kept = (table.classes[split.train] >= 0) & (split.weights > 0)
         train, self.weights = split.train[kept], split.weights[kept]
