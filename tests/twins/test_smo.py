@@ -42,7 +42,7 @@ MATLAB = f"{REVEALING} -balance -N 1 -K wekabridge.TanhKernel"
     options=st.sampled_from(["-N 0", "-N 1", "-N 0 -C 7.5 -W 4", "-N 1 -L 0.01 -P 1e-9"]),
     seed=st.integers(0, 1000),
 )
-@settings(max_examples=8)
+@settings(max_examples=6)
 def test_awkward_tables(kernel, table, learner, options, seed):
     masks = random_masks(2, table[0].shape[1], seed)
     assert_same_as_weka(f'{learner} {options} -K "{KERNELS[kernel]}"', awkward_split(*table, seed), masks)

@@ -23,20 +23,14 @@ HALF_LN2 = float.fromhex("0x1.62e43p-2")  # Rounded up, since fdlibm compares on
 SATURATION = 22.0  # From here tanh is 1.
 EXPONENT_BIAS = 1023.0
 
-EXPM1_SERIES = tuple(
-    float.fromhex(text)
-    for text in (
-        "-0x1.11111111110f4p-5", "0x1.a01a019fe5585p-10", "-0x1.4ce199eaadbb7p-14", "0x1.0cfca86e65239p-18",
-        "-0x1.afdb76e09c32dp-23",
-    )
-)  # fmt: skip
-EXP_SERIES = tuple(
-    float.fromhex(text)
-    for text in (
-        "0x1.555555555553ep-3", "-0x1.6c16c16bebd93p-9", "0x1.1566aaf25de2cp-14", "-0x1.bbd41c5d26bf1p-20",
-        "0x1.6376972bea4d0p-25",
-    )
-)  # fmt: skip
+# fmt: off
+EXPM1_SERIES = (
+    -0.03333333333333313, 0.0015873015872548146, -7.93650757867488e-05, 4.008217827329362e-06, -2.0109921818362437e-07,
+)
+EXP_SERIES = (
+    0.16666666666666602, -0.0027777777777015593, 6.613756321437934e-05, -1.6533902205465252e-06, 4.1381367970572385e-08,
+)
+# fmt: on
 
 
 @intrinsic
