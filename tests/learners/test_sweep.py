@@ -90,7 +90,7 @@ def test_filters_fit_and_transform(tmp_path):
     def use(name, X, y):
         model = wb.WekaFilter(name)
         # With their defaults these change the last column, which is the class.
-        if ".instance." in name or name.endswith(("AddNoise", "ClassOrder", "MakeIndicator", "SwapValues")):
+        if ".instance." in name or name.strip().endswith(("AddNoise", "ClassOrder", "MakeIndicator", "SwapValues")):
             features, target, weights = model.fit_resample(X, y)
             assert len(features) == len(target) == len(weights)
         else:

@@ -171,7 +171,7 @@ def _make_ready(warm: bool = False) -> None:
 
 def _adopt() -> None:
     backend.adopt()
-    if not java_class("wekabridge.Schemes").isKindOf("wekabridge.TanhKernel", "java.lang.Object"):
+    if not backend.to_list(java_class("wekabridge.Schemes").classNames("wekabridge.TanhKernel")):
         java_class("wekabridge.Lifecycle").addPackage(str(packages.as_package(HELPER_JAR)))
 
 

@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Option
 
 from wekabridge.cli.options import DataFiles, Drop, Json, Seed, TestFile
-from wekabridge.cli.output import print_json, print_notes
+from wekabridge.cli.output import print_json, print_reading_notes
 from wekabridge.cli.reading import Reading, with_reading_options
 from wekabridge.cli.saving import Force
 
@@ -46,9 +46,9 @@ def cluster(
     io.require_writable([save, out], [*data, test], force)
     if out:
         require_known(out)
-    model = WekaClusterer(scheme)
     tables = io.read_together(sources, target=target, **reading.keywords([file for each in sources for file in each]))
-    print_notes(dict.fromkeys(note for table in tables for note in table.notes))
+    print_reading_notes(*tables)
+    model = WekaClusterer(scheme)
     train, tested = tables[0], tables[-1]
     require_columns(drop or (), train.frame.columns)
     features = train.frame.drop(columns=[*(drop or ()), *([target] if target else [])])

@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Option
 
 from wekabridge.cli.options import DataFiles, Json, Target, TestFile
-from wekabridge.cli.output import print_class, print_json, print_notes
+from wekabridge.cli.output import print_class, print_json, print_reading_notes
 from wekabridge.cli.reading import Reading, with_reading_options
 from wekabridge.cli.saving import Force
 from wekabridge.errors import SettingError
@@ -45,7 +45,7 @@ def filter(
     for path in outputs:
         require_known(path)
     tables = io.read_together(sources, target=target, **reading.keywords([file for each in sources for file in each]))
-    print_notes(dict.fromkeys(note for table in tables for note in table.notes))
+    print_reading_notes(*tables)
     model = WekaFilter(scheme)
     filtered = model.filter_batches(*tables, use_class=not no_class)
     if not no_class:

@@ -23,11 +23,12 @@ def schemes(scheme: Name = None, role: Kind = None, as_json: Json = False) -> No
     from wekabridge.bridge import listing
 
     found = listing.schemes(scheme, role=role)
-    if isinstance(found, listing.Explanation):
-        print_json(vars(found) | {"parameters": [each["name"] for each in found.parameters]}) if as_json else print(
-            found
-        )
+    if not isinstance(found, listing.Explanation):
+        print_json(found.to_dict("records")) if as_json else print_table(found[["role", "name", "class"]])
     elif as_json:
-        print_json(found.to_dict("records"))
+        # Defaults go as text, since JSON has no infinity.
+        print_json(
+            vars(found) | {"parameters": [{**each, "default": repr(each["default"])} for each in found.parameters]}
+        )
     else:
-        print_table(found[["role", "name", "class"]])
+        print(found)
