@@ -81,6 +81,11 @@ def test_test_labels_in_another_spelling_are_matched_and_unknown_ones_are_asked_
         wb.evaluate(wb.IBk(), X, ["low", "low", "high", "high"], X, ["small", "small", "big", "big"])
 
 
+def test_integers_that_a_double_cannot_hold_are_counted():
+    X = pd.DataFrame({"code": 2**60 + np.arange(1, 9)})
+    assert "'code'" in wb.cross_validate(wb.IBk(), X, list("abababab"), 2).notes[0]
+
+
 def test_a_result_carries_the_audits_findings(flows):
     leaky = flows.X.assign(verdict=flows.y.map({"normal": "pass", "attack": "block"}))
     assert [finding.column for finding in wb.cross_validate(wb.IBk(), leaky, flows.y).findings] == ["verdict"]

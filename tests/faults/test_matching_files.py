@@ -96,7 +96,7 @@ def test_integers_that_a_double_changes_are_counted(dtype):
     frame = pd.DataFrame({"id": pd.Series([2**53, 2**53 + 1, 2**60, 2**60 + 1], dtype=dtype)})
     table = wb.Schema.of(frame).encode(frame)
     assert table.rounded == {"id": 2}
-    assert "in 2 of its rows" in table.losses()[0]
+    assert "in 2 of its rows" in table.rounding_notes()[0]
 
 
 def test_rows_with_a_dropped_column_are_not_taken_for_rows_with_the_class(file):

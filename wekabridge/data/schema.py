@@ -165,18 +165,12 @@ class Table:
     def row_weights(self) -> Floats:
         return np.ones(self.values.shape[0]) if self.weights is None else self.weights
 
-    def losses(self) -> list[str]:
-        """What encoding changed, in sentences."""
+    def rounding_notes(self) -> list[str]:
+        """`rounded`, in sentences."""
         return [
-            *(
-                f"Column {name!r} has an unseen category in {count:,} of its rows; Weka takes it as missing."
-                for name, count in self.unseen.items()
-            ),
-            *(
-                f"Column {name!r} has an integer with more digits than Weka's numbers keep in {count:,} of its rows, "
-                "which was rounded. If these are codes, convert the column with .astype('category')."
-                for name, count in self.rounded.items()
-            ),
+            f"Column {name!r} has an integer with more digits than Weka's numbers keep in {count:,} of its rows, "
+            "which was rounded. If these are codes, convert the column with .astype('category')."
+            for name, count in self.rounded.items()
         ]
 
     def column_in_place(self, position: int) -> tuple[Floats, Any]:

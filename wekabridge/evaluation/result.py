@@ -132,7 +132,7 @@ class Result:
 
     @property
     def notes(self) -> list[str]:
-        """`unseen` in sentences, and whatever kept a twin from serving."""
+        """`unseen` in sentences, integers that were rounded, and whatever kept a twin from serving."""
         unseen = [
             f"The class is one that training lacks in {count:,} of the test rows; those count as errors."
             if name == self.target.name

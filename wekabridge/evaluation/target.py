@@ -32,16 +32,6 @@ def unseen_note(column: str, count: int) -> str:
     return f"Column {column!r} has an unseen category in {count:,} of its rows; Weka takes it as missing."
 
 
-def likeliest(distributions: Floats) -> Floats:
-    """Weka's choice: the first of the likeliest classes, or none if no class has any probability."""
-    best, choice = np.zeros(distributions.shape[:-1]), np.full(distributions.shape[:-1], np.nan)
-    # NumPy is slow along a short last axis, and a search comes here with millions of rows.
-    for label, shares in enumerate(np.moveaxis(distributions, -1, 0)):
-        np.copyto(choice, label, where=shares > best)
-        np.fmax(best, shares, out=best)
-    return choice
-
-
 @dataclass(frozen=True, eq=False)
 class Target:
     """A class column's name, and its labels as the user has them; None for regression."""

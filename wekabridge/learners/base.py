@@ -87,7 +87,7 @@ class WekaEstimator(BaseEstimator):
         if np.isinf(cells.data if table.is_sparse else cells).any():
             inputs.refuse_infinity(table.to_frame())
         warn_of_unseen(table.unseen)
-        for loss in replace(table, unseen={}).losses():
+        for loss in table.rounding_notes():
             warnings.warn(loss, stacklevel=2)
         return table
 

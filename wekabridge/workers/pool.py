@@ -27,9 +27,14 @@ def thread_count(n_jobs: int | None) -> int:
     count = int(n_jobs or 1)
     if count > 0:
         return count
+    return max(1, _cores() + 1 + count)
+
+
+@cache
+def _cores() -> int:
     from joblib import cpu_count  # It heeds a container's quota, as `os.cpu_count` doesn't.
 
-    return max(1, int(cpu_count()) + 1 + count)
+    return int(cpu_count())
 
 
 _thread = threading.local()

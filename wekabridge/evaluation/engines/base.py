@@ -10,10 +10,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from wekabridge.bridge.models import likeliest
 from wekabridge.data import Bools, Floats
 from wekabridge.evaluation.examples import Examples
 from wekabridge.evaluation.splits import Fold
-from wekabridge.evaluation.target import Target, likeliest
+from wekabridge.evaluation.target import Target
 
 
 @dataclass(frozen=True, eq=False)

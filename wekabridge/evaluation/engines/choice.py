@@ -33,8 +33,11 @@ def choose_engine(learner: Any, grid: Grid, engine: str, *, wants_distributions:
         )
     grid = _with_strings(scheme, grid)
     twin, notes = Choice(None) if engine == "weka" else _twin_for(scheme, grid, insist=engine == "accelerated")
+    notes += tuple(
+        note for rows in dict.fromkeys([grid.train, grid.queries]) for note in rows.features.rounding_notes()
+    )
     if twin is not None:
-        return TwinEngine(grid, "accelerated", scheme, twin, wants_distributions=wants_distributions)
+        return TwinEngine(grid, "accelerated", scheme, twin, notes=notes, wants_distributions=wants_distributions)
     models.require_suitable(schemes.create(scheme, "classifier"), grid.train.instances(slice(0)))
     return WekaEngine(grid, "weka", scheme, notes=notes)
 

@@ -11,12 +11,13 @@ import numpy as np
 from sklearn.base import clone
 from sklearn.pipeline import Pipeline
 
+from wekabridge.bridge.models import likeliest
 from wekabridge.bridge.texts import with_strings
 from wekabridge.data import Floats
 from wekabridge.errors import SettingError
 from wekabridge.evaluation.engines.base import Engine, Outcome, Task
 from wekabridge.evaluation.examples import Examples
-from wekabridge.evaluation.target import Target, likeliest
+from wekabridge.evaluation.target import Target
 from wekabridge.learners import Classifier, plain_scheme
 
 
