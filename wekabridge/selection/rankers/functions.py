@@ -51,17 +51,17 @@ class ScoreFunction(Ranker):
         return best_of_each(np.asarray(answer, dtype=float), owners)
 
 
-def as_numbers(values: Floats, label_counts: Ints) -> tuple[Floats, Ints]:
+def as_numbers(values: Floats, label_counts: Ints, most: int = MOST_INDICATORS) -> tuple[Floats, Ints]:
     """Weka's cells as plain numbers, and the feature that each of their columns stands for.
 
-    A missing number becomes its column's mean. Labels become columns of 0 and 1, since their order means nothing.
+    A missing number becomes its column's mean. Labels become up to `most` columns of 0 and 1, having no order.
     """
     missing = np.isnan(values)
     means = np.nansum(values, axis=0) / (~missing).sum(axis=0).clip(1)
     parts = list(np.where(missing, means, values).T[:, None])
     for at in np.flatnonzero(label_counts):
         counts = np.bincount(values[~missing[:, at], at].astype(int), minlength=1)
-        commonest = np.argsort(-counts, kind="stable")[: np.clip(np.count_nonzero(counts), 1, MOST_INDICATORS)]
+        commonest = np.argsort(-counts, kind="stable")[: np.clip(np.count_nonzero(counts), 1, most)]
         parts[at] = values[:, at] == commonest[:, None]
     return np.concatenate(parts, dtype=float).T, np.repeat(np.arange(len(parts)), list(map(len, parts)))
 

@@ -1,6 +1,6 @@
 """A greedy search that takes hints from rankings."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -21,12 +21,9 @@ class Guided(Search):
     only together, which a forward step can't see. A step tries only the features that promised most when last tried.
     """
 
-    orders: tuple[tuple[int, ...], ...]
+    orders: tuple[tuple[int, ...], ...] = field(repr=False)
 
     stepwise = True
-
-    def __repr__(self) -> str:
-        return f"Guided(orders={self.orders})".replace(" ", "")
 
     def planned_evaluations(self, n_features: int) -> int:
         return 1 + (len(SIZES) + 2) * (len(self.orders) + BREADTH + 2) + sum(SIZES) + 2 * n_features

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from copy import copy
 from dataclasses import KW_ONLY, dataclass, replace
-from functools import partial
 from numbers import Integral
 from typing import Any, Self
 
@@ -105,10 +105,9 @@ class CompactSelector(SearchingMethod):
         return Guided(getattr(self, "_orders", ()))
 
     def _row_limit(self) -> int | None:
-        limit = super()._row_limit()
-        return (
-            min(limit or SEARCH_ROWS, SEARCH_ROWS) if self.search_rows == "auto" and self.preset == "quick" else limit
-        )
+        if self.search_rows == "auto" and self.preset == "quick":
+            return min(self.budget_.search_rows or SEARCH_ROWS, SEARCH_ROWS)
+        return super()._row_limit()
 
     def _select(self, task: SelectionTask) -> list[str]:
         RankingTask(task.examples).require_numbers_or_labels()
@@ -142,9 +141,8 @@ class CompactSelector(SearchingMethod):
         if task.validation is not None:
             return [(np.arange(len(task.y)), np.arange(0))]
         cv = None if isinstance(self.cv, Integral) else self._cv(task)
-        folds = cut(
-            task.X, task.y, cv, task.groups, task.at_most(MOST_TRIALS if len(task.y) < FEW_ROWS else TRIALS), task.seed
-        )[-MOST_TRIALS:]
+        count = task.at_most(MOST_TRIALS if len(task.y) < FEW_ROWS else TRIALS)
+        folds = cut(task.X, task.y, cv, task.groups, count, task.seed)[-MOST_TRIALS:]
         has_spare_rows = len(folds[-1][0]) >= (self._row_limit() or SEARCH_ROWS * JUDGING_TEST)
         return [(np.sort(train), np.sort(test)) for train, test in folds[-1 if has_spare_rows else 0 :]]
 
@@ -164,7 +162,9 @@ class CompactSelector(SearchingMethod):
         searcher.max_seconds = self.max_seconds and self.max_seconds / searches
         shortlisted = replace(task, validation=None).with_features(self.stages_["shortlist"])
         if not self._can_split(shortlisted):
-            searcher.cv, shortlisted = None, replace(shortlisted, groups=None)
+            searcher.cv = None
+        if not searcher._can_split(shortlisted):
+            shortlisted = replace(shortlisted, groups=None)
         self.stages_["search"] = searcher._run_search(shortlisted, confirm=confirm)
         self.__dict__.update({name: value for name, value in vars(searcher).items() if name.endswith("_")})
 
@@ -202,9 +202,8 @@ class CompactSelector(SearchingMethod):
         measured = self.metric_.merit(judged)
         measured = np.nan_to_num(measured, nan=np.nanmin(measured, initial=0))
         scores = judging.rising_to_peak(measured) if smooth else measured
-        errors = judging.paired_errors(judged, self.metric_, int(measured.argmax()), task.seed).clip(
-            LEAST_ERROR * smooth
-        )
+        errors = judging.paired_errors(judged, self.metric_, int(measured.argmax()), task.seed)
+        errors = errors.clip(LEAST_ERROR if smooth else 0)
         features = [list(task.X.columns[mask]) for mask in masks]
         self.front_ = pd.DataFrame({"size": masks.sum(axis=1), "score": scores, "error": errors, "features": features})
         alike = 1 if task.groups is None else len(task.groups) / task.groups.nunique()
@@ -221,10 +220,8 @@ class CompactSelector(SearchingMethod):
         return features[int(np.argmax(scores >= floor))]
 
 
-def _part_of(task: SelectionTask, number: int, searches: int) -> Any:
+def _part_of(task: SelectionTask, number: int, searches: int) -> Callable[[int, int], None] | None:
     """One search's progress as a part of all searches'."""
-    return task.progress and partial(_report, task.progress, number, searches)
-
-
-def _report(progress: Any, number: int, searches: int, done: int, planned: int) -> None:
-    progress(number * planned + done, searches * planned)
+    if (progress := task.progress) is None:
+        return None
+    return lambda done, planned: progress(number * planned + done, searches * planned)

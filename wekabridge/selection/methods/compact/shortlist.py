@@ -11,11 +11,12 @@ from sklearn.preprocessing import scale
 from wekabridge.data import Floats, Ints
 from wekabridge.data.sampling import protective_sample
 from wekabridge.evaluation.examples import Examples
-from wekabridge.selection.rankers.functions import as_numbers, best_of_each
+from wekabridge.selection.rankers.functions import MOST_INDICATORS, as_numbers, best_of_each
 from wekabridge.selection.search.base import best_first
 
 MOST_CELLS = 20_000_000
 FOREST_FEATURES = 100  # Among more, most of a tree's splits would be chosen from noise alone.
+FOREST_INDICATORS = 400  # Shared among the nominal features.
 TREES, SHUFFLED = 30, 8
 WORTH_OF_A_COPY = 0.1  # As a share of its importance.
 RELIEFF_ROWS, RELIEFF_GAPS = 2_000, 4e9  # The most rows, and the most differences, of one round.
@@ -51,13 +52,13 @@ class _Rankers:
         self._classes = np.unique(examples.classes[rows], return_inverse=True)[1]
 
     def alone(self) -> Floats:
-        numbers, owners = as_numbers(self._values, self._label_counts)
+        numbers, owners = self._numbers(np.arange(len(self._label_counts)))
         with warnings.catch_warnings(action="ignore"):  # Of constant columns.
             return np.nan_to_num(best_of_each(f_classif(numbers, self._classes)[0], owners))
 
     def varied(self, features: Ints) -> Ints:
         """By importance in a forest, discounted by as much of a feature as those before it explain linearly."""
-        numbers, owners = as_numbers(self._values[:, features], self._label_counts[features])
+        numbers, owners = self._numbers(features)
         numbers = (numbers - numbers.min(axis=0)) / np.ptp(numbers, axis=0).clip(np.finfo(float).tiny)
         # Shuffled columns show how much importance noise gets.
         rng = np.random.default_rng(self._seed)
@@ -88,6 +89,11 @@ class _Rankers:
         rows, _ = protective_sample(self._classes, size, self._seed)
         values, classes = self._values[np.ix_(rows, features)], self._classes[rows]
         return relieff_weights(values, self._label_counts[features], classes, classes.max() + 1, min(10, len(rows)))
+
+    def _numbers(self, features: Ints) -> tuple[Floats, Ints]:
+        label_counts = self._label_counts[features]
+        share = FOREST_INDICATORS // max(1, np.count_nonzero(label_counts))
+        return as_numbers(self._values[:, features], label_counts, min(max(share, 4), MOST_INDICATORS))
 
 
 def _places(scores: Floats) -> Ints:
