@@ -15,7 +15,15 @@ from wekabridge.twins.base import Declined
 from wekabridge.twins.ibk import NearestNeighbours
 from wekabridge.twins.ibk.neighbours import Neighbourhood
 
-SCHEMES = ["IBk -K 3 -I", "MultilayerPerceptron -N 3"]
+SCHEMES = [
+    "IBk -K 3 -I",
+    "MultilayerPerceptron -N 3",
+    "SMO",
+    "NaiveBayes",
+    "J48",
+    "RandomForest -I 3",
+    "Bagging -W J48",
+]
 
 
 @pytest.fixture(scope="module")
@@ -60,6 +68,14 @@ def test_a_broken_twin_is_caught_and_weka_answers(flows, broken):
     assert (
         result.notes == scorer.notes == ["The twin of IBk disagreed with this Weka on some rows, so Weka did the work."]
     )
+
+
+def test_an_error_too_small_to_change_smos_votes_is_caught(flows, monkeypatch):
+    from wekabridge.twins.smo import SMOTwin
+
+    prepare = SMOTwin.prepare
+    monkeypatch.setattr(SMOTwin, "prepare", lambda self, split: prepare(replace(self, cost=self.cost + 1e-12), split))
+    assert wb.cross_validate("SMO", flows, folds=2, engine="accelerated").engine == "weka"
 
 
 def test_a_worker_checks_the_twin_for_itself(flows, request):

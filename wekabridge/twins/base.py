@@ -139,6 +139,10 @@ class Twin(ABC):
     @abstractmethod
     def seconds(self, work: Workload) -> Seconds: ...
 
+    def witness(self, line: CommandLine) -> CommandLine | None:
+        """If this scheme's answers hide the last bits of its arithmetic, a relative that shows them to the check."""
+        return None
+
     def reseeded(self, seed: int) -> Self:
         """What an ensemble's `setSeed` makes of this member; the same, unless the scheme is Randomizable."""
         return self

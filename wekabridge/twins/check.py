@@ -6,9 +6,11 @@ import numpy as np
 
 from wekabridge.bridge import models
 from wekabridge.bridge.experiment import measures
+from wekabridge.bridge.options import CommandLine
 from wekabridge.bridge.transfer import to_java
 from wekabridge.data import Bools, Floats, Ints, Schema, Table
 from wekabridge.errors import WekaBridgeError
+from wekabridge.twins import twin_of
 from wekabridge.twins.base import Declined, Twin, TwinSplit, Workload
 
 MOST_ROWS, FEWEST_ROWS = 200, 25
@@ -60,6 +62,9 @@ def in_weka(scheme: str, split: TwinSplit, mask: Bools) -> tuple[Floats, dict[st
 
 def agrees(twin: Twin, scheme: str, split: TwinSplit) -> bool | None:
     """Whether both give the same bits; None if either gives no answer, so that nothing was shown."""
+    witness = twin.witness(CommandLine.parse(scheme))
+    if witness and (relative := twin_of(witness)) and agrees(relative, str(witness), split) is False:
+        return False
     try:
         ours, our_measures = in_twin(twin, split)
         theirs, their_measures = in_weka(scheme, split, np.ones(len(split.table.features), dtype=bool))

@@ -4,8 +4,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from wekabridge.data import Bools, Floats, Ints
+from wekabridge.data import Bools, Floats
 from wekabridge.twins.base import Declined, Models, TwinSplit, Unmeasured
+from wekabridge.twins.filters import nominal_to_binary
 from wekabridge.twins.java_random import JavaRandom
 from wekabridge.twins.perceptron import Perceptron
 from wekabridge.twins.perceptron.backpropagation import Lessons, train_and_predict
@@ -23,7 +24,9 @@ class NetworkTrainer:
         rates = settings.learning_rate * weights
         self.lessons = Lessons(table.classes[rows], rates, settings.epochs, settings.momentum, settings.decay)
         # Coding and scaling go column by column, so every subset can share them.
-        coded, self.feature_of_input = _indicators(np.vstack([table.values[rows], split.test]), table.label_counts)
+        coded, self.feature_of_input = nominal_to_binary(
+            np.vstack([table.values[rows], split.test]), table.label_counts
+        )
         self.inputs = _scaled(coded, coded[: len(order)])
         # An input that is always 0 adds nothing to any sum. Declared labels that never occur make many.
         self.is_live = np.asarray(self.inputs.any(axis=0))
@@ -56,15 +59,6 @@ class NetworkTrainer:
         for part in parts if len(layers) > 1 else [last]:
             part[...] = (random.doubles(part.size) * 0.1 - 0.05).reshape(part.shape)
         return layers
-
-
-def _indicators(values: Floats, label_counts: Ints) -> tuple[Floats, Ints]:
-    """Give each label of a feature with more than two its own column. Also return each column's feature."""
-    widths = np.where(label_counts > 2, label_counts, 1)
-    features = np.repeat(np.arange(len(widths)), widths)
-    labels = np.arange(len(features)) - (np.cumsum(widths) - widths)[features]
-    repeated = values[:, features]
-    return np.where((widths[features] > 1) & ~np.isnan(repeated), repeated == labels, repeated), features
 
 
 def _scaled(values: Floats, train: Floats) -> Floats:

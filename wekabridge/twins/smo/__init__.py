@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 from wekabridge.bridge.options import CommandLine
@@ -39,6 +39,10 @@ class SMOTwin(Twin):
             return None
         extensions = line.name == EXTENDED, "-balance" in options, "-one-vs-rest" in options
         return cls(kernel, cost, int(options["-N"]), tolerance, epsilon, int(options["-W"]), *extensions)
+
+    def witness(self, line: CommandLine) -> CommandLine | None:
+        """Pairs of classes only vote, but against the rest the decision values come through."""
+        return None if self.is_one_against_rest else replace(line, name=EXTENDED).changed({"-one-vs-rest": True})
 
     def prepare(self, split: TwinSplit) -> Trainer:
         from wekabridge.twins.smo.trainer import SMOTrainer
