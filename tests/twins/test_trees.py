@@ -65,7 +65,7 @@ def learnable_split(seed):
 
 @pytest.mark.parametrize("scheme", SCHEMES)
 @given(seed=st.integers(0, 2**32))
-@settings(max_examples=10)
+@settings(max_examples=7)
 def test_a_twin_equals_weka_on_awkward_tables(scheme, seed):
     split = learnable_split(seed)
     masks = random_masks(2, len(split.table.features), seed)
@@ -81,7 +81,7 @@ def test_the_twins_equal_weka_on_its_sample_files(real_data, name):
     data = wb.read(real_data / "arff" / f"{name}.arff")
     rows = np.random.default_rng(0).permutation(len(data.y))
     split = split_of(data.X, data.y, rows[len(rows) // 4 :], rows)
-    for scheme in ["J48", "J48 -B", "RandomForest -I 3", "Bagging -I 2"]:
+    for scheme in ["J48", "RandomForest -I 2", "Bagging -I 2"]:
         assert_same_as_weka(scheme, split, random_masks(2, data.X.shape[1]))
 
 

@@ -7,7 +7,7 @@ uses that of `StrictMath`. Both reduce the number to a range around 1, and sum a
 
 import math
 import platform
-from decimal import Decimal
+from decimal import Context, Decimal, localcontext
 from typing import Any
 
 import numpy as np
@@ -18,14 +18,15 @@ from numba.extending import intrinsic
 from wekabridge.twins.compiling import inlined, kernel
 
 
-def _in_two_parts(exact: Decimal, bits: int) -> tuple[float, float]:
+def _in_two_parts(exact: Decimal) -> tuple[float, float]:
     """A head so short that its small multiples are exact, and the rest."""
-    head = round(exact * 2**bits) / 2**bits
+    head = round(exact * 2**42) / 2**42
     return head, float(exact - Decimal(head))
 
 
 _STEPS = 256
-_LOGS_OF_INVERSES = np.array([_in_two_parts((Decimal(_STEPS) / step).ln(), 42) for step in range(128, _STEPS + 1)])
+with localcontext(Context(prec=40)):
+    _LOGS_OF_INVERSES = np.array([_in_two_parts((Decimal(_STEPS) / step).ln()) for step in range(128, _STEPS + 1)])
 _NEARLY_A_SIXTH = float.fromhex("0x1.5555e3d6fb175p-3")
 
 _LN2_HEAD, _LN2_REST = float.fromhex("0x1.62e42feep-1"), float.fromhex("0x1.a39ef35793c76p-33")

@@ -48,4 +48,4 @@ class J48Twin(Twin):
 
     def seconds(self, work: Workload) -> Seconds:
         values = work.train_rows * work.features * math.log2(work.train_rows + 1)
-        return Seconds(weka=1e-3 + 1e-7 * values, twin=1e-4 + 2e-9 * values)
+        return Seconds(weka=1e-3 + 8e-8 * values, twin=4e-4 + 3e-9 * values)

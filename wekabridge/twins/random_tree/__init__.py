@@ -46,4 +46,4 @@ class RandomTreeTwin(Twin):
 
     def seconds(self, work: Workload) -> Seconds:
         values = work.train_rows * self.tries(work.features) * math.log2(work.train_rows + 1)
-        return Seconds(weka=1e-4 + 1e-7 * values, twin=2e-4 + 4e-9 * values)
+        return Seconds(weka=5e-4 + 7e-8 * values, twin=3e-4 + 6e-9 * values)

@@ -42,4 +42,4 @@ class REPTreeTwin(Twin):
 
     def seconds(self, work: Workload) -> Seconds:
         values = work.train_rows * work.features * math.log2(work.train_rows + 1)
-        return Seconds(weka=1e-4 + 2e-8 * values, twin=2e-4 + 1e-9 * values)
+        return Seconds(weka=1e-3 + 4e-8 * values, twin=4e-4 + 2e-9 * values)

@@ -34,7 +34,7 @@ class Columns(NamedTuple):
 
 def binned(table: TwinTable) -> Columns:
     """For `TwinTable.derived`."""
-    classes = np.maximum(table.classes, 0)
+    classes = np.maximum(table.classes, 0)  # No tree counts the rows that lack a class.
     by_class = np.argsort(classes, kind="stable").astype(np.uint32)
 
     def bin_column(values: Floats, first: int, bin_of: Indices) -> Records:
