@@ -37,6 +37,10 @@ class BaggingTwin(Twin):
             return None
         return cls(member, bags, percent, copies_as_weights, int(options["-S"]))
 
+    def witness(self, line: CommandLine) -> CommandLine | None:
+        named = line.values("-W")  # RandomForest doesn't name its member.
+        return self.member.witness(CommandLine.of(str(named[0]), line.tail)) if named else None
+
     def reseeded(self, seed: int) -> Self:
         return replace(self, seed=seed)
 

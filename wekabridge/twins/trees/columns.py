@@ -128,8 +128,7 @@ def first_bin_above(columns: Columns, feature: int, value: float, or_equal: bool
 def rows_with_gaps(table: TwinTable, mask: Bools) -> Bools:
     """For each row, whether any of these features is missing."""
     features, is_missing = table.derived(_gaps)
-    found: Bools = is_missing[mask[features]].any(axis=0)
-    return found
+    return np.asarray(is_missing[mask[features]].any(axis=0))
 
 
 def _gaps(table: TwinTable) -> tuple[Ints, Bools]:
