@@ -127,7 +127,7 @@ def report(cache, methods, seeds):
 
 def summary(cells):
     """Means over tables, learners and seeds. The gain is paired with all features; its error is over seeds."""
-    cells = cells.set_index(["method", "seed", "table", "learner"])
+    cells = cells.set_index(["method", "seed", "table", "learner"]).sort_index()
     means = cells.groupby("method").mean().map("{:.1f}".format)
     if "all features" in means.index:
         gains = (cells["accuracy"] - cells.loc["all features", "accuracy"]).rename("gain").reset_index()

@@ -48,21 +48,21 @@ def paired_errors(predictions: Predictions, metric: Metric, best: int, seed: int
 
 
 def beats_chance(predictions: Predictions, group_size: float) -> bool:
-    """Whether some model is right measurably more often than its own answers would be, given to other rows.
+    """Whether the best two models are right measurably more often than their answers would be, given to other rows.
 
-    A small group of rows is one piece of evidence, since its rows tend to be right or wrong together.
+    One alone may be lucky. A small group is one piece of evidence, since its rows are right or wrong together.
     """
     pieces = len(predictions.actual) / min(group_size, SMALL_GROUP)
     count = len(predictions.labels) + 1
     actual = predictions.actual % count
     shares = np.bincount(actual, minlength=count) / len(actual)
+    evidence = []
     for predicted in predictions.predicted % count:
         given = np.bincount(predicted, minlength=count) / len(actual)
         chance = shares @ given
         variance = (chance + chance**2 - (shares * given) @ (shares + given)) / pieces  # That of Cohen's kappa.
-        if np.mean(predicted == actual) - chance > LEAST_EVIDENCE * np.sqrt(np.maximum(variance, 1e-12)):
-            return True
-    return False
+        evidence.append((np.mean(predicted == actual) - chance) / np.sqrt(np.maximum(variance, 1e-12)))
+    return bool(np.sort(evidence)[-2:].mean() > LEAST_EVIDENCE)
 
 
 def _rows_of(predictions: Predictions, rows: Ints) -> Predictions:
