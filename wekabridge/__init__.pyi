@@ -50,13 +50,13 @@ from .learners import WekaFilter as WekaFilter
 from .learners import WekaRegressor as WekaRegressor
 from .learners import WekaSelector as WekaSelector
 from .learners import association_rules as association_rules
-from .learners import load_model as load_model
 from .learners.generated import from_scheme as from_scheme
 from .preprocessing.unseen import UnseenCategoryWarning as UnseenCategoryWarning
 from .replaying import Replay as Replay
 from .replaying import replay as replay
 from .runs import Run as Run
 from .runs import Study as Study
+from .runs import load_model as load_model
 from .runs import open_run as open_run
 from .runs import open_study as open_study
 from .selection import GAMI as GAMI

@@ -114,9 +114,7 @@ def test_a_names_file_in_prose_is_not_a_declaration(tmp_path):
         wb.read(tmp_path / "t.names")
 
 
-@pytest.mark.parametrize(
-    ("saver", "name"), [("JSONSaver", "t.json"), ("SerializedInstancesSaver", "t.bsi")]
-)
+@pytest.mark.parametrize(("saver", "name"), [("JSONSaver", "t.json"), ("SerializedInstancesSaver", "t.bsi")])
 def test_what_wekas_own_savers_write(saver, name, tmp_path):
     from wekabridge.bridge.instances import wrapper_module
 

@@ -57,6 +57,17 @@ def test_raw_and_prepared_rows_are_never_taken_for_each_other(cli, run, table, t
     assert "-cp weka.jar " in instructions
 
 
+def test_a_runs_model_refuses_raw_rows_in_python_too(run, table, tmp_path):
+    prepared, accuracy = wb.read(run / "test.arff"), wb.open_run(run).result["test"]["accuracy"]
+    beside, apart = (wb.load_model(file) for file in (run / "model.model", shutil.copy(run / "model.model", tmp_path)))
+    for model in (beside, apart):
+        with pytest.raises(wb.DataError, match="prepares them"):
+            model.predict(wb.read(table).X)
+        assert wb.evaluate_fitted(model, prepared).accuracy == accuracy
+    assert beside.score(prepared.X, prepared.y) == accuracy
+    assert len(apart.fit(wb.read(table)).predict(wb.read(table).X))
+
+
 def test_an_answer_depends_on_its_own_row_only(run, table):
     opened, rows = wb.open_run(run), wb.read(table).X * 1.1
     alone = opened.predict(rows)

@@ -192,7 +192,8 @@ def evaluate_fitted(model: Any, X: Any, y: Any = None, *, sample_weight: Any = N
     rows = rows.spelt_like(known)
     target, started = known.including(rows.y), perf_counter()
     matrix = target.cost_matrix(costs)
-    tested = Tested(None, target.encode(rows.y), rows.weights, *predictions_of(model, rows.X, target))
+    queries = X if isinstance(X, Dataset) and scheme_of(model) else rows.X
+    tested = Tested(None, target.encode(rows.y), rows.weights, *predictions_of(model, queries, target))
     trial = Trial(np.arange(len(rows)), tested, 0.0, perf_counter() - started)
     unseen = (model.count_unseen(rows.X) if hasattr(model, "count_unseen") else {}) | known.unseen_in(rows.y)
     engine = "weka" if scheme_of(model) else "scikit-learn"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,8 @@ class Predictor(Model):
     """An estimator over one of Weka's classifiers, whether its class is nominal or numeric."""
 
     _role = "classifier"
+    #: For a model that was trained on preprocessed rows: raises if it is given others.
+    require_form_: Callable[[Any, Any], None] | None = None
 
     @property
     def feature_importances_(self) -> Floats:
@@ -50,6 +53,11 @@ class Predictor(Model):
                 weights[:, at] = np.where(abs(column) > abs(weights[:, at]), column, weights[:, at])
         return self._oriented(weights)
 
+    def _forget(self) -> None:
+        super()._forget()
+        if self.require_form_:
+            del self.require_form_
+
     def _oriented(self, weights: Floats) -> Floats:
         """Weka's rows of weights, in the shape and with the signs that scikit-learn has."""
         row: Floats = weights[0]
@@ -70,6 +78,8 @@ class Predictor(Model):
 
     def _distributions(self, X: Any) -> Floats:
         trained = self._fitted()
+        if self.require_form_:
+            self.require_form_(self, X)
         table = self._checked(self._encode(inputs.matched_features(self, X)))
         if trained.scheme.startswith("weka.classifiers.lazy.IBk"):
             from wekabridge.twins.ibk.fitted import twin_distributions  # Only now, as it imports numba.

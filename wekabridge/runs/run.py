@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 import json
 import os
 import warnings
@@ -20,7 +19,6 @@ from wekabridge.runs.record import Provenance, Record
 if TYPE_CHECKING:
     import pandas as pd
 
-    from wekabridge.data import Dataset
     from wekabridge.runs.approach import Selection
 
 Shape = TypeVar("Shape", bound=pydantic.BaseModel)
@@ -121,63 +119,74 @@ class Run(Recorded[Record]):
         """
         from wekabridge.data import Dataset, as_frame, require_columns
         from wekabridge.evaluation.predictions import predict_table
-        from wekabridge.learners import UnseenCategoryWarning
-        from wekabridge.preprocessing import ColumnStep, without_infinity
-        from wekabridge.runs.approach import transformed
+        from wekabridge.preprocessing import without_infinity
         from wekabridge.runs.prediction import unseen_notes, within
 
-        steps, model = self._fitted
         frame = rows.frame if isinstance(rows, Dataset) else as_frame(rows)
-        is_by_column = all(isinstance(step, ColumnStep) for step in steps)
-        require_columns(
-            needed := self.selected if prepared or is_by_column else list(self.record.features), frame.columns
-        )
+        needed = self.selected if prepared or self._is_by_column else list(self.record.features)
+        require_columns(needed, frame.columns)
         given = without_infinity(Dataset(frame[needed]))
-        with warnings.catch_warnings(action="ignore", category=UnseenCategoryWarning):  # The notes count them.
-            treated = transformed(given.frame, steps if is_by_column or not prepared else [])[self.selected]
-        if self.path is not None and steps and is_by_column:
-            self._require_form(given.frame, treated, "prepared" if prepared else "raw")
-        ready = given.frame if prepared else treated
-        table = predict_table(model, within(ready, self.record.ranges))
+        self.require_form(given.frame, prepared=prepared)
+        ready = given.frame if prepared else self._treated(given.frame)
+        table = predict_table(self._model, within(ready, self.record.ranges))
         table.attrs["notes"] = [*given.notes, *unseen_notes(given.frame, ready), *table.attrs["notes"]]
         return table
 
+    def require_form(self, rows: pd.DataFrame, *, prepared: bool) -> None:
+        """Refuse rows of the selected features that are plainly raw where they should be `prepared`, or the reverse."""
+        from wekabridge.runs.prediction import form_of
+
+        if self.path is None or not self._steps or not self._is_by_column:
+            return
+        found = form_of(rows, self._treated(rows), self._training_rows)
+        if found == "prepared" and not prepared:
+            raise DataError(
+                "These rows are prepared already, as the run's train.arff is, and the run would prepare them again. "
+                f"Give raw rows, or give these to {self.folder / layout.MODEL} (in Python, prepared=True)."
+            )
+        if found == "raw" and prepared:
+            raise DataError(
+                f"These rows are raw, and {layout.MODEL} takes them prepared, as the run's train.arff is. "
+                f"Give them to the run folder, {self.folder}, which prepares them."
+            )
+
+    def _treated(self, raw: pd.DataFrame) -> pd.DataFrame:
+        from wekabridge.learners import UnseenCategoryWarning
+        from wekabridge.runs.approach import transformed
+
+        with warnings.catch_warnings(action="ignore", category=UnseenCategoryWarning):  # The notes count them.
+            return transformed(raw, self._steps)[self.selected]
+
+    @property
+    def _is_by_column(self) -> bool:
+        from wekabridge.preprocessing import ColumnStep
+
+        return all(isinstance(step, ColumnStep) for step in self._steps)
+
     @cached_property
-    def _fitted(self) -> tuple[list[Any], Any]:
-        from wekabridge.learners import load_model
+    def _steps(self) -> list[Any]:
         from wekabridge.preprocessing import from_json
 
         if self.selection is not None:
-            return self.selection.steps, self.model
+            return self.selection.steps
         if not self.record.files.keys() >= {layout.MODEL, layout.PREPROCESSING}:
             raise RunError(
                 f"The run in {self.path} has a learner or a step of Python's, which a folder can't hold without "
                 "pickles. Predict with the run that `select` returned, or train the learner on its train.arff."
             )
-        return from_json(self.file(layout.PREPROCESSING).read_text(encoding="utf-8")), load_model(
-            self.file(layout.MODEL)
-        )
+        return from_json(self.file(layout.PREPROCESSING).read_text(encoding="utf-8"))
+
+    @cached_property
+    def _model(self) -> Any:
+        from wekabridge.learners import load_model
+
+        return load_model(self.file(layout.MODEL)) if self.selection is None else self.model
 
     @cached_property
     def _training_rows(self) -> pd.DataFrame:
         from wekabridge.io import read
 
         return read(self.file("train.arff"), target=self.record.target).frame[self.selected]
-
-    def _require_form(self, given: pd.DataFrame, treated: pd.DataFrame, expected: str) -> None:
-        from wekabridge.runs.prediction import form_of
-
-        found = form_of(given, treated, self._training_rows)
-        if found == "prepared" != expected:
-            raise DataError(
-                "These rows are prepared already, as the run's train.arff is, and the run would prepare them again. "
-                f"Give raw rows, or give these to {self.folder / layout.MODEL} (in Python, prepared=True)."
-            )
-        if found == "raw" != expected:
-            raise DataError(
-                f"These rows are raw, and {layout.MODEL} takes them prepared, as the run's train.arff is. "
-                f"Give them to the run folder, {self.folder}, which prepares them."
-            )
 
 
 def open_run(path: str | os.PathLike[str]) -> Run:
@@ -186,23 +195,6 @@ def open_run(path: str | os.PathLike[str]) -> Run:
     if (result := read_result(folder)).get("kind") == "compare":
         raise RunError(f"{folder} holds a comparison, which has no model of its own. wb.open_study opens it.")
     return Run(validated(Record, result, folder / layout.RESULT), folder)
-
-
-def predict_by_file(path: Path, model: Any, rows: Dataset) -> pd.DataFrame:
-    """The predictions of the `model` that was loaded from `path`. If it is a run's, raw rows are refused."""
-    from wekabridge.evaluation.predictions import predict_table
-
-    run = None
-    with contextlib.suppress(RunError):
-        run = open_run(path.resolve().parent)
-    if run and layout.PREPROCESSING in run.record.files and layout.checksum(path) == run.record.files.get(layout.MODEL):
-        return run.predict(rows, prepared=True)
-    if model.relation_.endswith(layout.PREPARED) and not rows.relation.endswith(layout.PREPARED):
-        raise DataError(
-            f"{path} is a run's model, which takes prepared rows, like those of the run's test.arff. "
-            "Give these rows to its run folder, which prepares them."
-        )
-    return predict_table(model, rows.frame)
 
 
 def read_result(folder: Path) -> dict[str, Any]:
