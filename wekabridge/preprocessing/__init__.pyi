@@ -8,6 +8,7 @@ from .steps import Imputer as Imputer
 from .steps import IQRCapper as IQRCapper
 from .steps import MinMaxScaler as MinMaxScaler
 from .steps import NominalCoder as NominalCoder
+from .steps import SupervisedDiscretizer as SupervisedDiscretizer
 from .storage import from_json as from_json
 from .storage import to_json as to_json
 from .unseen import UnseenCategoryWarning as UnseenCategoryWarning

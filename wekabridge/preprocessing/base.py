@@ -53,8 +53,8 @@ class ColumnStep(OneToOneFeatureMixin, TransformerMixin, BaseEstimator, ABC):
     feature_names_in_: NDArray[Any]
 
     @abstractmethod
-    def _learn(self, column: pd.Series[Any], attribute: Attribute) -> Rule | None:
-        """The rule for a column of one of `kinds`, or None to leave it alone."""
+    def _learn(self, column: pd.Series[Any], attribute: Attribute, y: Any) -> Rule | None:
+        """The rule for a column of one of `kinds`, or None to leave it alone. `y` is as `fit` was given it."""
 
     @abstractmethod
     def _apply(self, column: pd.Series[Any], rule: Rule) -> tuple[Any, Bools]:
@@ -72,14 +72,14 @@ class ColumnStep(OneToOneFeatureMixin, TransformerMixin, BaseEstimator, ABC):
 
     def fit(self, X: Any, y: Any = None) -> Self:
         """Learn each column's rule from these rows."""
-        for _ in self._fit_columns(_frame(X)):
+        for _ in self._fit_columns(_frame(X), _classes(X, y)):
             pass
         return self
 
     def fit_transform(self, X: Any, y: Any = None) -> pd.DataFrame:
         """Learn the rules and apply them, in one pass."""
         frame = _frame(X)
-        return _assembled(dict(self._fit_columns(frame)), frame)
+        return _assembled(dict(self._fit_columns(frame, _classes(X, y))), frame)
 
     def transform(self, X: Any) -> pd.DataFrame:
         """Apply the rules to some or all of the fitted columns, matched by name."""
@@ -101,7 +101,7 @@ class ColumnStep(OneToOneFeatureMixin, TransformerMixin, BaseEstimator, ABC):
         self._check_result(frame, changed)
         return changed
 
-    def _fit_columns(self, frame: pd.DataFrame) -> Iterator[tuple[str, Any]]:
+    def _fit_columns(self, frame: pd.DataFrame, y: Any) -> Iterator[tuple[str, Any]]:
         """Fit, yielding each new column, so that a caller who needs none holds only one at a time."""
         self._check_settings()
         if not len(frame):
@@ -109,7 +109,7 @@ class ColumnStep(OneToOneFeatureMixin, TransformerMixin, BaseEstimator, ABC):
         rules, rows, cells = {}, np.zeros(len(frame), dtype=bool), 0
         for attribute in Schema.of(frame):
             column = frame[attribute.name]
-            rule = self._learn(column, attribute) if attribute.kind in self.kinds else None
+            rule = self._learn(column, attribute, y) if attribute.kind in self.kinds else None
             if rule is None:
                 yield attribute.name, column.array
                 continue
@@ -140,6 +140,10 @@ def _assembled(columns: dict[str, Any], original: pd.DataFrame) -> pd.DataFrame:
     frame = pd.DataFrame(columns, index=original.index, copy=len(columns) > MOST_SEPARATE_COLUMNS)
     frame.attrs = original.attrs
     return frame
+
+
+def _classes(X: Any, y: Any) -> Any:
+    return X.y if y is None and isinstance(X, Dataset) else y
 
 
 def _frame(X: Any) -> pd.DataFrame:

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
 
+from wekabridge.bridge import evaluators
 from wekabridge.checks import require_count, require_number, require_positive
-from wekabridge.data import Attribute, Bools, Floats
+from wekabridge.data import Attribute, Bools, Floats, Schema, Table
+from wekabridge.errors import DataError
 from wekabridge.preprocessing.base import ColumnStep, Rule, encoded
 from wekabridge.preprocessing.unseen import warn_of_unseen
 
@@ -30,7 +32,7 @@ class Imputer(ColumnStep):
 
     kinds = ("numeric", "nominal")
 
-    def _learn(self, column: pd.Series[Any], attribute: Attribute) -> Rule | None:
+    def _learn(self, column: pd.Series[Any], attribute: Attribute, y: Any) -> Rule | None:
         if attribute.kind == "numeric":
             values = _finite(column)
             return {"mean": float(values.mean()) if len(values) else 0.0}
@@ -64,7 +66,7 @@ class IQRCapper(ColumnStep):
     def _check_settings(self) -> None:
         require_number("factor", self.factor)
 
-    def _learn(self, column: pd.Series[Any], attribute: Attribute) -> Rule | None:
+    def _learn(self, column: pd.Series[Any], attribute: Attribute, y: Any) -> Rule | None:
         if not len(values := _finite(column)):
             return None
         first, third = np.percentile(values, [25, 75], overwrite_input=True)
@@ -84,7 +86,7 @@ class MinMaxScaler(ColumnStep):
     [0.0, 0.25, 1.0]
     """
 
-    def _learn(self, column: pd.Series[Any], attribute: Attribute) -> Rule | None:
+    def _learn(self, column: pd.Series[Any], attribute: Attribute, y: Any) -> Rule | None:
         if not len(values := _finite(column)):
             return None
         return {"minimum": float(values.min()), "range": float(np.ptp(values)) or 1.0}
@@ -110,16 +112,47 @@ class Discretizer(ColumnStep):
     def _check_settings(self) -> None:
         require_count("bins", self.bins, least=2)
 
-    def _learn(self, column: pd.Series[Any], attribute: Attribute) -> Rule | None:
+    def _learn(self, column: pd.Series[Any], attribute: Attribute, y: Any) -> Rule | None:
         values = _finite(column)
         if not len(values) or values.min() == values.max():
             return {"edges": []}
         return {"edges": np.linspace(values.min(), values.max(), self.bins + 1)[1:-1].tolist()}
 
     def _apply(self, column: pd.Series[Any], rule: Rule) -> tuple[Any, Bools]:
-        values = encoded(column)
-        bins = np.searchsorted(rule["edges"], values, side="right")
-        return _with_changes(np.where(np.isnan(values), np.nan, bins), values)
+        return _binned(column, rule["edges"], "right")
+
+
+class SupervisedDiscretizer(ColumnStep):
+    """Replace numbers by the number of their bin, from 0, cut where Weka's supervised Discretize filter cuts them.
+
+    That is Fayyad and Irani's method, which needs the classes. A column that says too little about them gets one
+    bin. A value on a cut belongs to the lower bin, as in Weka.
+
+    >>> sizes = pd.DataFrame({"bytes": [1, 2, 3, 4, 7, 8, 9, 900]})
+    >>> SupervisedDiscretizer().fit(sizes, ["normal"] * 4 + ["attack"] * 4).rules_
+    {'bytes': {'cuts': [5.5]}}
+    """
+
+    def _learn(self, column: pd.Series[Any], attribute: Attribute, y: Any) -> Rule | None:
+        if y is None or np.shape(y) != column.shape:
+            raise DataError("SupervisedDiscretizer requires y to be passed, with one class for each row.")
+        values, (classes, labels) = encoded(column), pd.factorize(pd.Series(y))
+        known = np.isfinite(values) & (classes >= 0)
+        if not known.any():
+            return {"cuts": []}
+        schema = Schema(
+            (attribute, Attribute(f"{attribute.name}'s class", "nominal", tuple(map(str, range(len(labels))))))
+        )
+        [cuts] = evaluators.cut_points(Table(schema, np.column_stack([values[known], classes[known]])))
+        return {"cuts": list(map(float, cuts))}
+
+    def _apply(self, column: pd.Series[Any], rule: Rule) -> tuple[Any, Bools]:
+        return _binned(column, rule["cuts"], "left")
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.target_tags.required = True
+        return tags
 
 
 class NominalCoder(ColumnStep):
@@ -141,7 +174,7 @@ class NominalCoder(ColumnStep):
     def _check_settings(self) -> None:
         require_positive("step", self.step)
 
-    def _learn(self, column: pd.Series[Any], attribute: Attribute) -> Rule | None:
+    def _learn(self, column: pd.Series[Any], attribute: Attribute, y: Any) -> Rule | None:
         return {"labels": list(dict.fromkeys([*_label_counts(column, attribute), *attribute.labels]))}
 
     def _check_result(self, before: pd.DataFrame, after: pd.DataFrame) -> None:
@@ -156,6 +189,11 @@ class NominalCoder(ColumnStep):
 def _finite(column: pd.Series[Any]) -> Floats:
     values = encoded(column)
     return values[np.isfinite(values)]
+
+
+def _binned(column: pd.Series[Any], edges: list[float], side: Literal["left", "right"]) -> tuple[Floats, Bools]:
+    values = encoded(column)
+    return _with_changes(np.where(np.isnan(values), np.nan, np.searchsorted(edges, values, side)), values)
 
 
 def _with_changes(new: Floats, old: Floats) -> tuple[Floats, Bools]:

@@ -9,9 +9,18 @@ from sklearn.utils.validation import check_is_fitted
 
 from wekabridge.errors import DataError, SettingError
 from wekabridge.preprocessing.base import ColumnStep, Touched
-from wekabridge.preprocessing.steps import Discretizer, Imputer, IQRCapper, MinMaxScaler, NominalCoder
+from wekabridge.preprocessing.steps import (
+    Discretizer,
+    Imputer,
+    IQRCapper,
+    MinMaxScaler,
+    NominalCoder,
+    SupervisedDiscretizer,
+)
 
-_STEPS = {step.__name__: step for step in (Imputer, IQRCapper, MinMaxScaler, Discretizer, NominalCoder)}
+_STEPS = {
+    step.__name__: step for step in (Imputer, IQRCapper, MinMaxScaler, Discretizer, SupervisedDiscretizer, NominalCoder)
+}
 
 
 def to_json(steps: Iterable[ColumnStep]) -> str:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from wekabridge.checks import require_choice, require_share
 from wekabridge.learners import SMO, Bagging, WekaSelector
-from wekabridge.preprocessing import ColumnStep, Discretizer, Imputer, MinMaxScaler
+from wekabridge.preprocessing import ColumnStep, Discretizer, Imputer, MinMaxScaler, SupervisedDiscretizer
 from wekabridge.selection.aggregation import intersection
 from wekabridge.selection.components import METHODS
 from wekabridge.selection.methods.base import Method
@@ -20,7 +20,8 @@ class Chi2Corr(Method):
     Parameters
     ----------
     bins
-        Numbers are first cut into this many bins of equal width.
+        Numbers are first cut into bins: by default where Weka's supervised discretisation cuts the training rows,
+        and else into this many of equal width.
     correlation, relevance, redundancy
         "pearson" keeps a feature whose |r| with the class is at least `relevance`, unless its |r| with
         one already kept reaches `redundancy`. "cfs" uses Weka's CfsSubsetEval instead.
@@ -42,7 +43,7 @@ class Chi2Corr(Method):
     ['x0', 'x1', 'x2', 'x3']
     """
 
-    bins: int = 10
+    bins: int | None = None
     correlation: str = "pearson"
     relevance: float = 0.05
     redundancy: float = 0.95
@@ -52,12 +53,12 @@ class Chi2Corr(Method):
         return Bagging(SMO(), n_estimators=3)
 
     def _steps(self) -> list[ColumnStep | str]:
-        return [Imputer(), Discretizer(self.bins), MinMaxScaler()]
+        return [Imputer(), SupervisedDiscretizer() if self.bins is None else Discretizer(self.bins), MinMaxScaler()]
 
     def _select(self, task: SelectionTask) -> list[str]:
         require_choice("correlation", self.correlation, ("pearson", "cfs"))
         require_share("alpha", self.alpha)
-        # The scaled bin numbers are evenly spaced, so cutting them into as many bins again changes nothing.
+        # Cutting the scaled bin numbers in the same way again changes nothing, and tells the test how they were cut.
         self.chi_square_ = chi_square(task.examples, bins=self.bins)
         self.correlation_ = correlation_filter(task.examples, relevance=self.relevance, redundancy=self.redundancy)
         for name, scores in (
