@@ -92,7 +92,7 @@ class _Rankers:
 
     def _numbers(self, features: Ints) -> tuple[Floats, Ints]:
         label_counts = self._label_counts[features]
-        share = FOREST_INDICATORS // max(1, np.count_nonzero(label_counts))
+        share = FOREST_INDICATORS // max(1, int(np.count_nonzero(label_counts)))
         return as_numbers(self._values[:, features], label_counts, min(max(share, 4), MOST_INDICATORS))
 
 
