@@ -36,12 +36,13 @@ plugins:
             docstring_section_style: list
             # Types stand in the signatures, so the docstrings don't repeat them.
             docstring_options: { warn_missing_types: false }
-            extensions: [docs/api/doctests.py]
+            extensions: [docs/api/docstrings.py]
             filters: ["!^_"]
             inherited_members: true
             merge_init_into_class: true
             separate_signature: true
             show_bases: false
+            show_labels: false
             show_root_full_path: false
             show_root_heading: true
             show_signature_annotations: true

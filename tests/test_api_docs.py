@@ -41,3 +41,4 @@ def test_the_site_builds_and_fetches_nothing(tmp_path):
     assert not re.search(r"<blockquote>\s*<blockquote>", reference), "An example was taken for a quotation."
     files = [*tmp_path.rglob("*.html"), *tmp_path.rglob("*.css")]
     assert [address for file in files for address in FETCHED.findall(file.read_text("utf-8"))] == []
+    assert "<code>data, test</code>" in reference, "Parameters that share a description were taken apart."
