@@ -109,6 +109,12 @@ def test_addresses_are_left_out(form, n_values):
     assert outcome(among_noise({"v": cells}, rng.choice(["a", "b"], 200))) == {"v": "address"}
 
 
+def test_thousands_of_host_names_are_left_out():
+    rng = np.random.default_rng(5)
+    hosts = [f"host-{number}.example" for number in np.append(rng.zipf(1.5, 24_000) % 6000, np.arange(6000))]
+    assert outcome(among_noise({"v": hosts}, rng.choice(["a", "b"], 30_000))) == {"v": "group_id"}
+
+
 @pytest.mark.parametrize("n_rows", [80, 9000])
 def test_second_labels_are_left_out_or_asked_about(n_rows):
     rng = np.random.default_rng(6)

@@ -7,9 +7,11 @@ training rows, one for each of `weights`, and after them any test rows.
 import numpy as np
 
 from wekabridge.data import Floats, Ints
+from wekabridge.twins.base import Declined
 from wekabridge.twins.compiling import kernel
 
 NEGLIGIBLE_WEIGHT = 1e-6
+MOST_ADDED_CELLS = 2**28  # Past this, Weka works within its heap, where we might exhaust the machine.
 
 
 def total(values: Floats) -> Floats:
@@ -42,6 +44,8 @@ def _mode(column: Floats, weights: Floats, labels: int) -> float:
 def nominal_to_binary(values: Floats, label_counts: Ints) -> tuple[Floats, Ints]:
     """NominalToBinary: a column for each label of a feature with more than two. Also gives each column's feature."""
     widths = np.where(label_counts > 2, label_counts, 1)
+    if len(values) * (widths.sum() - len(widths)) > MOST_ADDED_CELLS:
+        raise Declined
     inputs = np.zeros((len(values), widths.sum()))
     _spread_labels(values, widths, inputs)
     return inputs, np.repeat(np.arange(len(widths)), widths)

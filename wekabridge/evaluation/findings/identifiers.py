@@ -13,6 +13,7 @@ from wekabridge.evaluation.findings.finding import Suspicion
 from wekabridge.evaluation.findings.sample import EXACT, MIN_MINORITY, MIN_ROWS, Column, agreement
 
 MIN_GROUPS = 10
+MOST_CATEGORIES = 5_000  # More labels than this name things, and a learner would need an input for each.
 ID_WORDS = {"id", "uid", "uuid", "guid", "identifier", "pk", "mrn", "ssn"}
 # These name an id only together: `case_no` and `index` do, but not `heat_index` or `patient_age`.
 ROW_WORDS = {"unnamed", "row", "index", "idx", "key", "no", "nr", "num", "number", "seq", "serial", "code", "name"}
@@ -74,6 +75,8 @@ def group_id(column: Column, classes: Ints) -> Suspicion | None:
         return Suspicion("group_id", reason)
     if not has_many:
         return None
+    if column.numbers is None and column.whole.dtype.kind != "M" and column.cells.nunique() > MOST_CATEGORIES:
+        return Suspicion("group_id", f"has over {MOST_CATEGORIES:,} different labels, as names of hosts or people have")
     codes, classes = column.codes[column.present], classes[column.present]
     pairs = len(codes) - len(column.values)
     if not pairs or len(column.values) < 3 * (classes.max() + 1):
