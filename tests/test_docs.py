@@ -41,4 +41,5 @@ def test_the_links_lead_somewhere(page):
 
 
 def test_the_readme_lists_every_page():
-    assert [name(page) for page in PAGES[1:] if f"({name(page)})" not in text_of(PAGES[0])] == []
+    pages = [name(page) for page in PAGES[1:] if page.parent.name != "api"]  # Those only the site can show.
+    assert [page for page in pages if f"({page})" not in text_of(PAGES[0])] == []

@@ -41,6 +41,8 @@ def test_groups_stop_a_learner_from_recognising_its_patients():
     X, y = rng.random((100, 3))[patient], rng.integers(0, 2, 100)[patient]
     assert wb.cross_validate("IBk", X, y).accuracy > 0.95
     assert wb.cross_validate("IBk", X, y, groups=patient).accuracy < 0.65
+    named = wb.cross_validate("IBk", pd.DataFrame(X).assign(patient=patient), y, groups="patient")
+    assert named.accuracy == wb.cross_validate("IBk", X, y, groups=patient).accuracy
 
 
 @pytest.mark.parametrize(

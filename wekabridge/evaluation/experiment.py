@@ -18,7 +18,7 @@ import pandas as pd
 from wekabridge.bridge.evaluation import Tested, figure_names
 from wekabridge.bridge.experiment import version_id
 from wekabridge.checks import require_count
-from wekabridge.data import Attribute, Dataset, require_columns
+from wekabridge.data import Attribute, Dataset
 from wekabridge.data.dataset import as_dataset
 from wekabridge.errors import DataError, SettingError, WekaError
 from wekabridge.evaluation.comparison import ExperimentResult
@@ -27,7 +27,7 @@ from wekabridge.evaluation.examples import Examples
 from wekabridge.evaluation.figures import report_on
 from wekabridge.evaluation.learner import describe, predicts_numbers, scheme_of
 from wekabridge.evaluation.metrics import METRICS, Predictions, attack_labels
-from wekabridge.evaluation.splits import Fold, ForwardInTime, cut, experimenter_split, percentage_rows
+from wekabridge.evaluation.splits import Fold, ForwardInTime, cut, experimenter_split, percentage_rows, without_groups
 from wekabridge.evaluation.target import as_codes
 from wekabridge.evaluation.trial import try_fold
 from wekabridge.io import read
@@ -126,10 +126,13 @@ class Experiment:
             raise SettingError("An experiment is either classification or regression. Run one for each.")
         self.regression: bool = kinds.pop() if kinds else any(data.is_regression for data in self.datasets.values())
         self._rows: dict[str, Examples] = {}
+        self._groups: dict[str, Any] = {}
         self.positive: dict[str, list[Any]] = {}
         for name, data in self.datasets.items():
             with _about(name):
-                self._rows[name] = rows = self._examples(data.for_task(regression) if regression is False else data)
+                table, self._groups[name] = without_groups(data, groups or time)
+                table = table.for_task(regression) if regression is False else table
+                self._rows[name] = rows = Examples.of(table, regression=self.regression)
                 if not self.regression:
                     labels = list(rows.target.require_labels())
                     named = (attack_labels(labels) or labels[:1]) if positive is None else positive
@@ -176,16 +179,9 @@ class Experiment:
                 progress(len(records), len(cells))
         return ExperimentResult(pd.DataFrame([records[at] for at in range(len(cells))]), keys, self.positive)
 
-    def _examples(self, data: Dataset) -> Examples:
-        if column := self.groups or self.time:
-            require_columns([column], data.frame.columns)
-            data = data.without([column])
-        return Examples.of(data, regression=self.regression)
-
     def _folds(self, dataset: str, run: int) -> list[Fold]:
-        rows, column = self._rows[dataset], self.groups or self.time
+        rows, groups = self._rows[dataset], self._groups[dataset]
         if self.percent is None:
-            groups = self.datasets[dataset].frame[column] if column else None
             return cut(rows.X, rows.y, ForwardInTime(self.folds) if self.time else None, groups, self.folds, run)
         if self.keep_order:
             return [percentage_rows(len(rows), self.percent, run, keep_order=True)]

@@ -13,7 +13,7 @@ from wekabridge.evaluation.engines import Engine, Grid, choose_engine
 from wekabridge.evaluation.examples import Examples
 from wekabridge.evaluation.learner import as_estimator, describe, predicts_numbers, scheme_of
 from wekabridge.evaluation.result import Result
-from wekabridge.evaluation.splits import cut, percentage_rows
+from wekabridge.evaluation.splits import cut, percentage_rows, without_groups
 from wekabridge.evaluation.target import Target
 from wekabridge.evaluation.trial import Trial, try_and_keep, try_fold
 from wekabridge.workers import Workers
@@ -97,8 +97,9 @@ def cross_validate(
         The Explorer's number of folds, and the seed of its shuffle.
     cv : splitter, list of pairs, or int, optional
         In place of `folds`: any splitter of scikit-learn's, such as ``GroupKFold(5)``, or `ForwardInTime`.
-    groups : array, optional
-        Each row's group, for `cv`. Without `cv`, the folds are stratified as far as whole groups allow.
+    groups : array or str, optional
+        Each row's group, for `cv`; or the column that holds it, which is then no feature. Without `cv`, the
+        folds are stratified as far as whole groups allow.
     engine : "auto", "accelerated" or "weka"
         "auto" uses the scheme's twin, our faster version with the same answers, where that saves time.
         "accelerated" uses it even for a small job, and "weka" never does.
@@ -110,6 +111,7 @@ def cross_validate(
     >>> cross_validate("IBk", [[1], [2], [3], [7], [8], [9]], list("aaabbb"), folds=3).accuracy
     1.0
     """
+    X, groups = without_groups(X, groups)
     regression = predicts_numbers(model, X, y)
     rows = Examples.of(X, y, sample_weight, regression=regression)
     matrix = rows.target.cost_matrix(costs)

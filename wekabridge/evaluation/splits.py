@@ -11,10 +11,19 @@ import pandas as pd
 
 from wekabridge.bridge.folds import cut_folds, random_split, shuffle
 from wekabridge.checks import refusal, require_count
-from wekabridge.data import Ints, as_labels
+from wekabridge.data import Dataset, Ints, as_labels, require_columns
 from wekabridge.errors import DataError, SettingError
 
 Fold: TypeAlias = tuple[Ints, Ints]  # Training and test positions.
+
+
+def without_groups(X: Any, groups: Any) -> tuple[Any, Any]:
+    """The table and each row's group. If `groups` names a column of a frame or Dataset, that is taken out."""
+    if not (isinstance(groups, str) and isinstance(X, Dataset | pd.DataFrame)):
+        return X, groups
+    frame = X.frame if isinstance(X, Dataset) else X
+    require_columns([groups], frame.columns)
+    return X.without([groups]) if isinstance(X, Dataset) else X.drop(columns=groups), frame[groups]
 
 
 def cut(X: Any, y: "pd.Series[Any]", cv: Any, groups: Any, folds: int, seed: int) -> list[Fold]:

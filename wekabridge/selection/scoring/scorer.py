@@ -16,7 +16,7 @@ from wekabridge.evaluation.engines import Engine, Grid, Task, choose_engine
 from wekabridge.evaluation.examples import Examples
 from wekabridge.evaluation.learner import predicts_numbers
 from wekabridge.evaluation.metrics import MetricLike, Predictions, as_metric
-from wekabridge.evaluation.splits import cut
+from wekabridge.evaluation.splits import cut, without_groups
 from wekabridge.evaluation.target import as_codes
 from wekabridge.learners.inputs import row_weights
 from wekabridge.selection.fitness import penalised
@@ -101,6 +101,7 @@ class SubsetScorer:
         if predicts_numbers(learner):
             raise SettingError(f"The learner is {learner!r}. Give a classifier, such as wb.IBk(), or a Weka scheme.")
         self.metric, self._size_penalty = as_metric(metric), require_share("size_penalty", size_penalty)
+        X, groups = without_groups(X, groups)
         rows = Examples.of(X, y, sample_weight)
         if rows.frame.empty:
             raise DataError("Scoring needs at least one feature and one labelled row.")
