@@ -1,5 +1,9 @@
 """The figures that the papers give, under the names that they use."""
 
+from typing import Any
+
+from numpy.typing import NDArray
+
 from wekabridge.evaluation import confusion
 from wekabridge.evaluation.metrics import positive_labels
 from wekabridge.runs.record import Evaluation, Figure
@@ -28,7 +32,14 @@ def overall(found: Evaluation) -> dict[str, float]:
 def detection(found: Evaluation) -> dict[str, float]:
     """Figures for attack against normal, in which one attack taken for another counts as detected."""
     attacks = [found.labels.index(label) for label in positive_labels(found.labels)]
-    counts = confusion.one_against_rest(found.confusion, attacks)
+    figures = two_class_figures(confusion.one_against_rest(found.confusion, attacks))
+    if len(attacks) == 1 and (area := found.per_class[found.labels[attacks[0]]]["area_under_roc"]) is not None:
+        figures["AUC"] = area
+    return _of_any_kind(found) | figures
+
+
+def two_class_figures(counts: NDArray[Any]) -> dict[str, float]:
+    """The counts [[TN, FP], [FN, TP]] by name, and the rates that follow from them."""
     rates = {
         **dict.fromkeys(("detection rate", "sensitivity", "recall"), confusion.detection_rate),
         "false alarm rate": confusion.false_alarm_rate,
@@ -38,10 +49,7 @@ def detection(found: Evaluation) -> dict[str, float]:
         "F-measure": confusion.f1,
     }
     figures = {name: float(rate(counts)) for name, rate in rates.items()}
-    figures |= dict(zip(("TN", "FP", "FN", "TP"), counts.ravel().tolist(), strict=True))
-    if len(attacks) == 1 and (area := found.per_class[found.labels[attacks[0]]]["area_under_roc"]) is not None:
-        figures["AUC"] = area
-    return _of_any_kind(found) | figures
+    return figures | dict(zip(("TN", "FP", "FN", "TP"), counts.ravel().tolist(), strict=True))
 
 
 def _of_any_kind(found: Evaluation) -> dict[str, float]:

@@ -69,6 +69,7 @@ class Reproduction:
     data_dir: Path | None
     workspace: Workspace
     exports: bool  # Whether the rows behind each figure are written, for `verify`.
+    loaded: dict[str, tuple[Dataset, list[str]]]  # Data sets and their notes, so that all seeds share one reading.
     values: dict[Place, float] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     evaluations: list[Evaluation] = field(default_factory=list)
@@ -80,10 +81,14 @@ class Reproduction:
 
     def load(self, name: str, split: str, **options: Any) -> Dataset:
         """A public data set, without the columns that the audit leaves out, unless they are in `keep`."""
-        data = labelled(datasets.load(name, split, data_dir=self.data_dir, seed=self.seed, **options))
-        data, findings = screen(data, keep=options.get("keep", ()))
-        data = usable(data)
-        self.notes += [*data.notes, *(finding.message for finding in findings if finding.left_out)]
+        key = repr((name, split, options))
+        if key not in self.loaded or options.get("sample"):
+            data = labelled(datasets.load(name, split, data_dir=self.data_dir, seed=self.seed, **options))
+            data, findings = screen(data, keep=options.get("keep", ()))
+            data = usable(data)
+            self.loaded[key] = data, [*data.notes, *(finding.message for finding in findings if finding.left_out)]
+        data, notes = self.loaded[key]
+        self.notes += notes
         return data
 
     def held_out(self, split: Split) -> Split:

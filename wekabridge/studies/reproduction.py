@@ -69,7 +69,9 @@ def reproduce(
     settings = {"preset": preset, **({} if search_rows == "auto" else {"search_rows": search_rows})}
 
     def work(workspace: Workspace) -> tuple[FinalModel, dict[str, Any]]:
-        first, *others = passes = [Reproduction(each, settings, folder, workspace, each == seed) for each in seeds]
+        loaded: dict[str, Any] = {}
+        passes = [Reproduction(each, settings, folder, workspace, each == seed, loaded) for each in seeds]
+        first, *others = passes
         selection, split = chosen.recipe(first)
         final = final_model(selection, split, seed, workspace)
         for other in others:

@@ -2,34 +2,43 @@
 
 import numpy as np
 
+from wekabridge.data import Dataset
 from wekabridge.data.sampling import stratified_sample
-from wekabridge.learners import SMO, Bagging
+from wekabridge.learners import Bagging
 from wekabridge.runs.approach import Selection
-from wekabridge.runs.splits import Split, hold_out
+from wekabridge.runs.splits import Split, hold_out, with_features
 from wekabridge.runs.trial import Trial, with_one_header
 from wekabridge.selection.methods import Chi2Corr
-from wekabridge.studies.figures import detection
+from wekabridge.studies.figures import detection, two_class_figures
 from wekabridge.studies.paper import DESCRIBED, HELD_OUT, Paper, PublishedTable, Reproduction
 
 ROWS, WORMS = 5_000, 154
-LEAK = "attack_cat"
+FAMILY, ROW_NUMBER = LEAKS = ("attack_cat", "id")
+BASES = {"svm": "SMO", "tree": "J48"}
 FIGURES = (
     "features", "TP", "TN", "FP", "FN", "accuracy", "detection rate", "false alarm rate", "precision",
     "F-measure", "specificity", "false discovery rate",
 )  # fmt: skip
 NOTE = (
-    "The paper counts 44 features, the class among them. CFS is its name for the correlation step. "
-    "Of its figures we have the counts and the accuracy."
+    "CFS is the paper's name for the correlation step. The published rates after accuracy are worked out from its "
+    "counts. It counts 44 features where the file has 42."
 )
+
+
+def _published(features: int, tp: int, tn: int, fp: int, fn: int, accuracy: float) -> tuple[float, ...]:
+    figures = two_class_figures(np.array([[tn, fp], [fn, tp]])) | {"features": features, "accuracy": accuracy}
+    return tuple(round(figures[name], 4) for name in FIGURES)
+
+
 SVMS = PublishedTable(
     "svm",
     "Three bagged SVMs",
     FIGURES,
     {
-        "All": (44, 902, 721, 15, 12, 0.983),
-        "CFS": (33, 917, 715, 10, 8, 0.989),
-        "Chi2": (33, 913, 725, 6, 6, 0.992),
-        "Chi2-Corr": (27, 938, 710, 0, 2, 0.998),
+        "All": _published(44, 902, 721, 15, 12, 0.983),
+        "CFS": _published(33, 917, 715, 10, 8, 0.989),
+        "Chi2": _published(33, 913, 725, 6, 6, 0.992),
+        "Chi2-Corr": _published(27, 938, 710, 0, 2, 0.998),
     },
     NOTE,
 )
@@ -38,52 +47,71 @@ TREES = PublishedTable(
     "Three bagged decision trees",
     FIGURES,
     {
-        "All": (44, 899, 683, 40, 28, 0.958),
-        "CFS": (33, 900, 701, 25, 24, 0.97),
-        "Chi2": (33, 930, 698, 17, 5, 0.986),
-        "Chi2-Corr": (27, 920, 713, 10, 7, 0.989),
+        "All": _published(44, 899, 683, 40, 28, 0.958),
+        "CFS": _published(33, 900, 701, 25, 24, 0.97),
+        "Chi2": _published(33, 930, 698, 17, 5, 0.986),
+        "Chi2-Corr": _published(27, 920, 713, 10, 7, 0.989),
     },
     NOTE,
 )
-CAUSE = PublishedTable(
-    "leak",
-    f"What {LEAK} is worth to the SVMs",
+READINGS = PublishedTable(
+    "readings",
+    "Other readings of the paper, without selection",
     ("features", "accuracy"),
-    note=f"{LEAK} names the attack, and so gives the class away. The two rows differ in nothing else.",
+    note=f"Each differs in one thing from the held-out row All. {FAMILY} names the attack, and {ROW_NUMBER} is the "
+    "row's place in the file.",
 )
 
 
 def recipe(study: Reproduction) -> tuple[Selection, Split]:
-    pool = study.load("unsw-nb15", "all", keep=(LEAK,))
-    is_worm = (pool.frame[LEAK] == "Worms").to_numpy()
+    pool = study.load("unsw-nb15", "all", keep=LEAKS)
+    is_worm = (pool.frame[FAMILY] == "Worms").to_numpy()
     worms = np.random.default_rng(study.seed).permutation(np.flatnonzero(is_worm))[:WORMS]
-    others = np.flatnonzero(~is_worm)[stratified_sample(pool.frame[LEAK][~is_worm], ROWS - len(worms), study.seed)]
+    others = np.flatnonzero(~is_worm)[stratified_sample(pool.frame[FAMILY][~is_worm], ROWS - len(worms), study.seed)]
     data = pool.take(np.sort(np.append(worms, others)))
     study.notes.append(f"Drew {len(data.frame):,} rows, with {len(worms)} worms where the paper has {WORMS}.")
+    features = list(data.X.columns.drop(list(LEAKS)))
     leaky = hold_out(data, study.seed)
-    honest = study.held_out(leaky.with_features(data.X.columns.drop(LEAK)))
+    split = leaky.with_features(features)
+    honest = study.held_out(split)
 
-    for source, seen, split in ((DESCRIBED, data, leaky), (HELD_OUT, honest.train, honest)):
-        selection = study.fit(f"Chi2-Corr, {source}", Chi2Corr(), seen)
-        rows = with_one_header(split.train, split.test, selection.steps)
-        subsets = {
-            "All": list(seen.X.columns),
-            "CFS": selection.selector.stages_["correlation"],
-            "Chi2": selection.selector.stages_["chi-square"],
-            "Chi2-Corr": selection.selected,
-        }
-        if source == DESCRIBED:
-            subsets["Chi2-Corr less the leak"] = [name for name in selection.selected if name != LEAK]
-        for table, base in ((SVMS, SMO()), (TREES, "J48")):
-            bagged = Bagging(base, n_estimators=3)
-            planned = {name: Trial.of(bagged, rows.with_features(subset)) for name, subset in subsets.items()}
-            for name, tested in study.test(f"{table.name}, {source}", planned).items():
-                figures = detection(tested.record)
-                if name in table.published:
-                    study.enter(table, name, source, figures)
-                if table is SVMS and source == DESCRIBED and name.startswith("Chi2-Corr"):
-                    study.enter(CAUSE, name, source, figures)
+    _compare(study, DESCRIBED, with_features(data, features), split)
+    selection = _compare(study, HELD_OUT, honest.train, honest)
+    _vary(study, Split(leaky.train, leaky.test.take(np.flatnonzero(~split.repeats()))), features)
     return selection, honest
+
+
+def _compare(study: Reproduction, source: str, seen: Dataset, split: Split) -> Selection:
+    selection = study.fit(f"Chi2-Corr, {source}", Chi2Corr(), seen)
+    rows = with_one_header(split.train, split.test, selection.steps)
+    subsets = {
+        "All": list(seen.X.columns),
+        "CFS": selection.selector.stages_["correlation"],
+        "Chi2": selection.selector.stages_["chi-square"],
+        "Chi2-Corr": selection.selected,
+    }
+    for table in (SVMS, TREES):
+        planned = {name: _bagged(BASES[table.name], rows.with_features(subset)) for name, subset in subsets.items()}
+        for name, tested in study.test(f"{table.name}, {source}", planned).items():
+            study.enter(table, name, source, detection(tested.record))
+    return selection
+
+
+def _vary(study: Reproduction, leaky: Split, features: list[str]) -> None:
+    """Test the other readings on the held-out rows, which here still have their label columns."""
+    equal, supervised = (
+        with_one_header(leaky.train, leaky.test, study.fit(name, Chi2Corr(bins=bins), leaky.train).steps)
+        for name, bins in (("Equal-width bins", 10), ("Label columns", None))
+    )
+    readings = {"ten equal-width bins": equal.with_features(features)}
+    readings |= {f"with {leak}": supervised.with_features([*features, leak]) for leak in LEAKS}
+    planned = {f"{base}, {name}": _bagged(base, rows) for base in BASES.values() for name, rows in readings.items()}
+    for name, tested in study.test(f"{READINGS.name}, {HELD_OUT}", planned).items():
+        study.enter(READINGS, name, HELD_OUT, detection(tested.record))
+
+
+def _bagged(base: str, rows: Split) -> Trial:
+    return Trial.of(Bagging(base, n_estimators=3), rows)
 
 
 PAPER = Paper(
@@ -91,10 +119,9 @@ PAPER = Paper(
     'vector machine", IJEECS 24(2), 2021, doi:10.11591/ijeecs.v24.i2.pp1100-1106',
     datasets=(("unsw-nb15", "all"),),
     protocols={
-        DESCRIBED: f"{LEAK} is a feature, and discretising and selection see all rows before the split.",
-        HELD_OUT: "The 42 real features; discretising and selection see the 67% of rows that train, "
-        "and no copy of those tests.",
+        DESCRIBED: "Discretising and selection see all rows before the split.",
+        HELD_OUT: "Discretising and selection see the 67% of rows that train, and no copy of those tests.",
     },
-    tables=(SVMS, TREES, CAUSE),
+    tables=(SVMS, TREES, READINGS),
     recipe=recipe,
 )

@@ -1,6 +1,7 @@
 """A genetic algorithm with mutual information, and a tanh-kernel SVM, on UNSW-NB15 and KDD Cup 99."""
 
 import time
+from dataclasses import replace
 from typing import Any
 
 from wekabridge.learners import MultilayerPerceptron
@@ -18,6 +19,7 @@ UNSW_COUNTS = {
 }  # fmt: skip
 KDD_ROWS = (400, 4_565)
 BASELINE_SIZE = 5
+UNCUT = "GA+MI, uncut"  # What its search scored, before mutual information keeps five of those features.
 
 FIGURES = ("accuracy", "sensitivity", "specificity", "precision", "seconds", "error rate", "features")
 NOTE = (
@@ -63,7 +65,7 @@ KDD_NETWORK = PublishedTable("kdd99-network", "KDD Cup 99, with the network", FI
 
 def recipe(study: Reproduction) -> tuple[Selection, Split]:
     pool = study.load("unsw-nb15", "all", labels="family")
-    pool.frame[pool.target] = pool.y.cat.set_categories(list(UNSW_COUNTS))
+    pool = replace(pool, frame=pool.frame.assign(**{pool.target: pool.y.cat.set_categories(list(UNSW_COUNTS))}))
     unsw = Split.of(pool, *draw_apart(pool.y, UNSW_COUNTS, study.seed))
     study.notes.append(f"Drew {len(unsw.train.frame):,} training and {len(unsw.test.frame):,} test rows of UNSW-NB15.")
     pool = study.load("kdd99", "train", labels="family", sample=sum(KDD_ROWS))
@@ -94,7 +96,8 @@ def _compare(study: Reproduction, table: PublishedTable, source: str, split: Spl
     hybrid = fitted["Hybrid"]
     ranked = list(hybrid.selector.rankings_["mutual-information"].index)
     subsets = {"MI": ranked[:BASELINE_SIZE]} | {name: each.selected for name, each in fitted.items()}
-    subsets["GA+MI"] = [name for name in ranked if name in subsets["GA+MI"]][:BASELINE_SIZE]
+    subsets[UNCUT], seconds[UNCUT] = subsets["GA+MI"], seconds["GA+MI"]
+    subsets["GA+MI"] = [name for name in ranked if name in subsets[UNCUT]][:BASELINE_SIZE]
 
     rows = model_rows(hybrid, split, study.seed)
     planned = {name: Trial.of(hybrid.learner, rows.with_features(subset)) for name, subset in subsets.items()}
