@@ -23,16 +23,21 @@ FULL_ROWS = 2_830_000
 SAMPLES = Path(__file__).parents[1] / "arff"
 
 
-def report(title, *arguments, **environment):
+def measured(command, **environment):
+    """A process's seconds, its peak memory in GiB, and its output."""
     start = time.perf_counter()
     with tempfile.TemporaryFile() as output:
-        command = [sys.executable, "-m", "wekabridge", *map(str, arguments)]
-        process = subprocess.Popen(command, stdout=output, stderr=output, env=os.environ | environment)
+        process = subprocess.Popen(list(map(str, command)), stdout=output, stderr=output, env=os.environ | environment)
         _, status, usage = os.wait4(process.pid, 0)
-        if status:
-            output.seek(0)
-            sys.exit(output.read().decode())
-    print(f"| {title} | {time.perf_counter() - start:.1f} | {usage.ru_maxrss / 2**20:.2f} |", flush=True)
+        seconds = time.perf_counter() - start
+        output.seek(0)
+        text = output.read().decode()
+    return sys.exit(text) if status else (seconds, usage.ru_maxrss / 2**20, text)
+
+
+def report(title, *arguments, **environment):
+    seconds, memory, _ = measured([sys.executable, "-m", "wekabridge", *arguments], **environment)
+    print(f"| {title} | {seconds:.1f} | {memory:.2f} |", flush=True)
 
 
 def everyday():
@@ -40,15 +45,7 @@ def everyday():
     pair = nsl / "KDDTrain+_20Percent.arff", "--test", nsl / "KDDTest+.arff"
     flows, large = SAMPLES / "flows.arff", nsl / "KDDTrain+.txt.gz"
     report("`--help`", "--help")
-    report(
-        "`select` on flows.arff, the first time, which compiles",
-        "select",
-        flows,
-        "--out",
-        "first",
-        NUMBA_CACHE_DIR="cache",
-    )
-    report("`select` on flows.arff", "select", flows, "--out", "second", NUMBA_CACHE_DIR="cache")
+    report("`select` on flows.arff", "select", flows, "--out", "second")
     report("`verify` of that", "verify", "second")
     report("`predict` with that", "predict", "second", flows)
     for title, file in (("flows.arff", flows), ("KDDTrain+ (125,973 rows)", large)):
@@ -56,8 +53,12 @@ def everyday():
         report(f"`convert` on {title}", "convert", file, "--out", "converted.arff", "--force")
         report(f"`rank` on {title}", "rank", file)
         report(f"`evaluate` NaiveBayes on {title}", "evaluate", file, "--scheme", "NaiveBayes")
-    report("`select` on NSL-KDD (25,192 and 22,544 rows)", "select", *pair, "--out", "nsl")
+    report("`select` on NSL-KDD (25,192 and 22,544 rows)", "select", *pair, "--out", "compact")
+    search = "--method", "goa-knn", "--search-rows", 5000
+    report("The same with `--method goa-knn --search-rows 5000`", "select", *pair, *search, "--out", "nsl")
     report("`verify` of that", "verify", "nsl")
+    for paper in ("chi2-corr", "ga-mi"):
+        report(f"`reproduce {paper}`", "reproduce", paper, "--data-dir", data_folder(), "--out", paper)
 
 
 def write_jittered(rows, path):

@@ -6,6 +6,7 @@ import numpy as np
 
 from wekabridge.bridge import models
 from wekabridge.bridge.experiment import measures
+from wekabridge.bridge.jvm import java_call
 from wekabridge.bridge.options import CommandLine
 from wekabridge.bridge.transfer import to_java
 from wekabridge.data import Bools, Floats, Ints, Schema, Table
@@ -13,7 +14,7 @@ from wekabridge.errors import WekaBridgeError
 from wekabridge.twins import twin_of
 from wekabridge.twins.base import Declined, Twin, TwinSplit, Workload
 
-MOST_ROWS, FEWEST_ROWS = 200, 25
+MOST_ROWS, FEWEST_ROWS = 100, 25
 MOST_FEATURES = 100
 # The check takes fewer rows until Weka needs no longer than this, or than this share of the twin's whole job.
 CHEAP_SECONDS, CHEAP_SHARE = 0.002, 0.03
@@ -44,6 +45,7 @@ def in_twin(twin: Twin, split: TwinSplit) -> tuple[Floats, dict[str, float]]:
     return trained.distributions(slice(None))[0], dict(trained.measures()[0])
 
 
+@java_call
 def in_weka(scheme: str, split: TwinSplit, mask: Bools) -> tuple[Floats, dict[str, float]]:
     """The distributions and measures of Weka's own model on the masked features."""
     table = split.table

@@ -20,7 +20,7 @@ TRIAL_QUERIES = 8
 MIXED = -1  # Stands for a kind of row where there are several.
 
 
-class Rows(NamedTuple):
+class ScaledRows(NamedTuple):
     values: Floats  # Numbers scaled to [0, 1], and labels as their codes.
     kinds: Ints  # Equal for rows that are copies of each other.
     has_missing: Bools
@@ -49,7 +49,7 @@ class Slots(NamedTuple):
 
 
 class ClassSearch:
-    def __init__(self, rows: Rows, members: Ints, k: int) -> None:
+    def __init__(self, rows: ScaledRows, members: Ints, k: int) -> None:
         self.rows, self.members, self.k = rows, members.astype(np.int64), min(k, len(members))
         values = rows.values[members]
         self.tree = build_tree(values, self.members, values)
@@ -82,7 +82,7 @@ class ClassSearch:
 
 @kernel
 def _search_tree(
-    rows: Rows, tree: BoxTree, queries: Ints, slots: Slots, needs_scan: Bools, nodes: Ints, bounds: Floats
+    rows: ScaledRows, tree: BoxTree, queries: Ints, slots: Slots, needs_scan: Bools, nodes: Ints, bounds: Floats
 ) -> None:
     tile_size, visits = rows.values.shape[1] * WIDTH, 0
     for at in range(len(queries)):
@@ -126,7 +126,7 @@ def _search_tree(
 
 @kernel
 def _scan_in_order(
-    rows: Rows, tiles: Floats, levels: NDArray[np.int16], members: Ints, queries: Ints, slots: Slots
+    rows: ScaledRows, tiles: Floats, levels: NDArray[np.int16], members: Ints, queries: Ints, slots: Slots
 ) -> None:
     for first in range(0, len(members), WIDTH):
         tile, used = first * rows.values.shape[1], (1 << min(WIDTH, len(members) - first)) - 1
@@ -145,7 +145,7 @@ def _scan_in_order(
 
 
 @kernel
-def _average_gaps(rows: Rows, queries: Ints, slots: Slots, gaps: Floats) -> None:
+def _average_gaps(rows: ScaledRows, queries: Ints, slots: Slots, gaps: Floats) -> None:
     for at in range(len(queries)):
         count = 0
         for row in slots.rows[at]:
@@ -159,7 +159,7 @@ def _average_gaps(rows: Rows, queries: Ints, slots: Slots, gaps: Floats) -> None
 
 
 @inlined
-def _distances(rows: Rows, query: np.uint64, tiles: Floats, tile: int) -> Any:
+def _distances(rows: ScaledRows, query: np.uint64, tiles: Floats, tile: int) -> Any:
     sums = filled(0.0, WIDTH)
     if rows.is_complete:  # Without the other loop's branches, everything stays in registers.
         for feature in range(rows.values.shape[1]):
@@ -171,7 +171,7 @@ def _distances(rows: Rows, query: np.uint64, tiles: Floats, tile: int) -> Any:
 
 
 @inlined
-def _bounds(rows: Rows, query: np.uint64, tiles: Floats, tile: int) -> Any:
+def _bounds(rows: ScaledRows, query: np.uint64, tiles: Floats, tile: int) -> Any:
     sums, highs = filled(0.0, WIDTH), rows.values.shape[1] * WIDTH
     for feature in range(rows.values.shape[1]):
         sums += box_gaps(tiles, tile + feature * WIDTH, highs, rows.values[query, feature])
@@ -185,7 +185,7 @@ def _known_gaps(query: float, others: Any) -> Any:
 
 
 @inlined
-def _gaps(rows: Rows, feature: int, query: float, others: Any) -> Any:
+def _gaps(rows: ScaledRows, feature: int, query: float, others: Any) -> Any:
     gaps, known = abs(others - query), _known_gaps(query, others)
     if not rows.has_missing[feature]:
         return known

@@ -6,7 +6,7 @@ import numpy as np
 
 from wekabridge.checks import require_count
 from wekabridge.data import Floats, Ints
-from wekabridge.twins.relieff.hits_and_misses import ClassSearch, Rows
+from wekabridge.twins.relieff.hits_and_misses import ClassSearch, ScaledRows
 
 CONSTANT_RANGE = 1e-6  # Weka treats a narrower feature as constant.
 BLOCK_ROWS = 512
@@ -33,7 +33,7 @@ def relieff_weights(
     if not varies.any():
         return weights
 
-    rows = Rows.of(scaled[:, varies], label_counts[varies])
+    rows = ScaledRows.of(scaled[:, varies], label_counts[varies])
     labels = np.unique(classes[classes >= 0])
     searches = [ClassSearch(rows, np.flatnonzero(classes == label), neighbours) for label in labels]
     influence = _influence(np.bincount(classes[classes >= 0], minlength=n_classes) / len(classes))

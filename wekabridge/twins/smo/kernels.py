@@ -9,7 +9,7 @@ from wekabridge.twins.compiling import inlined, kernel, subroutine
 from wekabridge.twins.exponential import exp, vanishing_exp
 from wekabridge.twins.lanes import aligned_zeros, lanes_at_most, load, store
 from wekabridge.twins.smo.fdlibm import tanh
-from wekabridge.twins.smo.rows import BLOCK, Rows, RowSet, multiply
+from wekabridge.twins.smo.rows import BLOCK, RowSet, SparseRows, multiply
 from wekabridge.twins.smo.settings import LINEAR, QUADRATIC, RBF, TANH, Kernel
 from wekabridge.workers import stop_if_cancelled
 
@@ -22,7 +22,7 @@ EPSILON = 2.0**-52
 LARGEST_EXPONENT = 100.0
 
 
-def reach(function: Kernel, rows: Rows) -> float:
+def reach(function: Kernel, rows: SparseRows) -> float:
     """A bound on the kernel's values, and on how many epsilons the two orders of a pair can differ by."""
     square = float(rows.squares.max())
     if function.kind == RBF:
@@ -61,7 +61,7 @@ def apply(function: Kernel, values: Floats, start: int, stop: int) -> None:
 
 @inlined
 def evaluate(
-    function: Kernel, rows: Rows, row: int, among: RowSet, start: int, stop: int, swapped: Flags, values: Floats
+    function: Kernel, rows: SparseRows, row: int, among: RowSet, start: int, stop: int, swapped: Flags, values: Floats
 ) -> None:
     """The kernel between a row and the members in some slots, from a block's start."""
     if len(rows.table):
@@ -80,7 +80,14 @@ def evaluate(
 
 @inlined
 def add_term(
-    function: Kernel, rows: Rows, row: int, factor: float, among: RowSet, start: int, swapped: Flags, values: Floats
+    function: Kernel,
+    rows: SparseRows,
+    row: int,
+    factor: float,
+    among: RowSet,
+    start: int,
+    swapped: Flags,
+    values: Floats,
 ) -> None:
     """Add to the number of each member in one block a multiple of its kernel value with the row."""
     evaluate(function, rows, row, among, start, start + BLOCK, swapped, values)
@@ -88,7 +95,7 @@ def add_term(
 
 
 @subroutine
-def weighted_sum(function: Kernel, rows: Rows, row: int, among: RowSet, swapped: Flags, values: Floats) -> float:
+def weighted_sum(function: Kernel, rows: SparseRows, row: int, among: RowSet, swapped: Flags, values: Floats) -> float:
     """Each member's number times its kernel value with the row, added from the newest member to the oldest."""
     total, slots = 0.0, range(among.fill.end - 1, -1, -1)
     if len(rows.table):  # Looking up is free while each addition waits for the last.
@@ -102,7 +109,7 @@ def weighted_sum(function: Kernel, rows: Rows, row: int, among: RowSet, swapped:
     return total
 
 
-def expansions(function: Kernel, terms: Rows, factors: Floats, queries: RowSet) -> Floats:
+def expansions(function: Kernel, terms: SparseRows, factors: Floats, queries: RowSet) -> Floats:
     """For each query, the sum in order of its kernel value with each term's row, times the term's factor."""
     end, slots = queries.fill.end, len(queries.members)
     stride = BLOCK * (1 + WORK_PER_CALL // (BLOCK * (len(factors) + 1) * (terms.width + BLOCK)))
@@ -115,14 +122,21 @@ def expansions(function: Kernel, terms: Rows, factors: Floats, queries: RowSet) 
 
 @kernel
 def _add_terms(
-    function: Kernel, terms: Rows, factors: Floats, among: RowSet, start: int, stop: int, swapped: Flags, values: Floats
+    function: Kernel,
+    terms: SparseRows,
+    factors: Floats,
+    among: RowSet,
+    start: int,
+    stop: int,
+    swapped: Flags,
+    values: Floats,
 ) -> None:
     for first in range(start, stop, BLOCK):
         for row in range(len(factors)):
             add_term(function, terms, row, factors[row], among, first, swapped, values)
 
 
-def tabulated(function: Kernel, rows: Rows, points: Ints, trained: int) -> Rows:
+def tabulated(function: Kernel, rows: SparseRows, points: Ints, trained: int) -> SparseRows:
     """The rows with a table in place of their columns. Only the first so many points can be training rows."""
     distinct = rows.take(np.unique(points, return_index=True)[1])
     everyone = RowSet.full(distinct)
@@ -135,7 +149,7 @@ def tabulated(function: Kernel, rows: Rows, points: Ints, trained: int) -> Rows:
 
 
 @kernel
-def _fill_table(function: Kernel, rows: Rows, among: RowSet, swapped: Flags, table: Floats) -> None:
+def _fill_table(function: Kernel, rows: SparseRows, among: RowSet, swapped: Flags, table: Floats) -> None:
     for start in range(0, among.fill.end, STRIP):
         for row in range(len(table)):
             evaluate(function, rows, row, among, start, min(start + STRIP, among.fill.end), swapped, table[row])

@@ -19,14 +19,14 @@ from wekabridge.twins.smo.kernels import (
     weighted_sum,
 )
 from wekabridge.twins.smo.order import NO_CACHE, OrderCache, request_all
-from wekabridge.twins.smo.rows import ABSENT, Rows, RowSet, dot, record, slots_for
+from wekabridge.twins.smo.rows import ABSENT, RowSet, SparseRows, dot, record, slots_for
 from wekabridge.twins.smo.screen import Screen
 from wekabridge.twins.smo.settings import LINEAR, RBF, SAFE_SIZE, Kernel
 
 
 class Machine(NamedTuple):
     function: Kernel
-    rows: Rows
+    rows: SparseRows
     signs: Floats
     bounds: Floats
     tolerance: float
@@ -45,7 +45,9 @@ class Machine(NamedTuple):
     state: Any  # The thresholds, and where the solver has got to.
 
     @classmethod
-    def of(cls, function: Kernel, rows: Rows, signs: Floats, bounds: Floats, tolerance: float, epsilon: float) -> Self:
+    def of(
+        cls, function: Kernel, rows: SparseRows, signs: Floats, bounds: Floats, tolerance: float, epsilon: float
+    ) -> Self:
         size = reach(function, rows)
         if not (bounds.min() > 0 and bounds.sum() * size < SAFE_SIZE):
             raise Declined("The inputs or costs are large or small enough to leave the range of doubles.")
@@ -69,7 +71,7 @@ class Machine(NamedTuple):
     def decisions(self, queries: RowSet) -> Floats:
         """Once it is trained, its output for each query, less the mean of its thresholds."""
         if self.function.kind == LINEAR:
-            terms, factors = Rows.of(self.weights[None], np.arange(self.rows.width)), np.ones(1)
+            terms, factors = SparseRows.of(self.weights[None], np.arange(self.rows.width)), np.ones(1)
         else:
             newest_first = np.flatnonzero(self.supports.members != ABSENT)[::-1]
             terms, factors = (

@@ -24,7 +24,7 @@ def record(**fields: float) -> Any:
     return np.array([tuple(fields.values())], (np.record, layout))[0]
 
 
-class Rows(NamedTuple):
+class SparseRows(NamedTuple):
     starts: Ints  # Where each row's part of `columns` and `values` begins.
     ends: Ints
     squares: Floats  # Each row's product with itself.
@@ -50,7 +50,7 @@ class Rows(NamedTuple):
 
 
 @kernel
-def _drop_zeros(inputs: Floats, chosen: Ints, rows: Rows) -> None:
+def _drop_zeros(inputs: Floats, chosen: Ints, rows: SparseRows) -> None:
     end = 0
     for row in range(len(inputs)):
         for column in range(len(chosen)):
@@ -63,7 +63,7 @@ def _drop_zeros(inputs: Floats, chosen: Ints, rows: Rows) -> None:
 
 
 @inlined
-def dot(rows: Rows, row: int, dense: Floats) -> float:
+def dot(rows: SparseRows, row: int, dense: Floats) -> float:
     product = 0.0
     for at in range(np.uint64(rows.starts[row]), np.uint64(rows.ends[row])):
         product += rows.values[at] * dense[rows.columns[at]]
@@ -71,7 +71,7 @@ def dot(rows: Rows, row: int, dense: Floats) -> float:
 
 
 @inlined
-def add_multiple(rows: Rows, row: int, factor: float, dense: Floats) -> None:
+def add_multiple(rows: SparseRows, row: int, factor: float, dense: Floats) -> None:
     for at in range(np.uint64(rows.starts[row]), np.uint64(rows.ends[row])):
         dense[rows.columns[at]] += factor * rows.values[at]
 
@@ -93,28 +93,28 @@ class RowSet(NamedTuple):
     blank: float
 
     @classmethod
-    def empty(cls, rows: Rows, blank: float) -> Self:
+    def empty(cls, rows: SparseRows, blank: float) -> Self:
         count, room = len(rows.starts), slots_for(rows)
         members, slots = np.full(room, ABSENT, np.int32), np.full(count, ABSENT, np.int32)
         cells, fill = aligned_zeros(room * rows.width), record(end=0, holes=0)
         return cls(cells, members, np.zeros(room), np.zeros(room, np.uint32), np.full(room, blank), slots, fill, blank)
 
     @classmethod
-    def full(cls, rows: Rows) -> Self:
+    def full(cls, rows: SparseRows) -> Self:
         """Each row in its own slot, with 0."""
         everyone = cls.empty(rows, 0.0)
         _append_all(everyone, rows)
         return everyone
 
 
-def slots_for(rows: Rows) -> int:
+def slots_for(rows: SparseRows) -> int:
     """Whole blocks with room for every row and as many holes as `put` allows."""
     count = len(rows.starts)
     return ((count + 2 * math.isqrt(count) + 4) // BLOCK + 1) * BLOCK
 
 
 @inlined
-def _write(among: RowSet, slot: int, rows: Rows, row: int, factor: float) -> None:
+def _write(among: RowSet, slot: int, rows: SparseRows, row: int, factor: float) -> None:
     first = slot // BLOCK * BLOCK * rows.width + slot % BLOCK
     for at in range(np.uint64(rows.starts[row]), np.uint64(rows.ends[row])):
         among.cells[np.uint64(first + rows.columns[at] * BLOCK)] = factor * rows.values[at]
@@ -122,7 +122,7 @@ def _write(among: RowSet, slot: int, rows: Rows, row: int, factor: float) -> Non
 
 
 @inlined
-def _append(among: RowSet, rows: Rows, row: int, number: float) -> None:
+def _append(among: RowSet, rows: SparseRows, row: int, number: float) -> None:
     slot = among.fill.end
     _write(among, slot, rows, row, 1.0)
     among.members[slot], among.slots[row], among.numbers[slot] = row, slot, number
@@ -130,20 +130,20 @@ def _append(among: RowSet, rows: Rows, row: int, number: float) -> None:
 
 
 @kernel
-def _append_all(among: RowSet, rows: Rows) -> None:
+def _append_all(among: RowSet, rows: SparseRows) -> None:
     for row in range(len(rows.starts)):
         _append(among, rows, row, 0.0)
 
 
 @inlined
-def _vacate(among: RowSet, rows: Rows, row: int) -> None:
+def _vacate(among: RowSet, rows: SparseRows, row: int) -> None:
     slot = among.slots[row]
     _write(among, slot, rows, row, 0.0)
     among.members[slot], among.slots[row], among.numbers[slot] = ABSENT, ABSENT, among.blank
 
 
 @subroutine
-def put(among: RowSet, rows: Rows, row: int, belongs: bool, number: float) -> None:
+def put(among: RowSet, rows: SparseRows, row: int, belongs: bool, number: float) -> None:
     """Have the row in the set with this number, or not have it. A row that is in already keeps its place."""
     if among.slots[row] == ABSENT:
         if belongs:
@@ -158,7 +158,7 @@ def put(among: RowSet, rows: Rows, row: int, belongs: bool, number: float) -> No
 
 
 @inlined
-def _close_holes(among: RowSet, rows: Rows) -> None:
+def _close_holes(among: RowSet, rows: SparseRows) -> None:
     end, among.fill.end, among.fill.holes = among.fill.end, 0, 0
     for slot in range(end):
         row, number = among.members[slot], among.numbers[slot]
@@ -170,7 +170,7 @@ def _close_holes(among: RowSet, rows: Rows) -> None:
 
 
 @inlined
-def multiply(rows: Rows, row: int, among: RowSet, start: int, stop: int, products: Floats) -> None:
+def multiply(rows: SparseRows, row: int, among: RowSet, start: int, stop: int, products: Floats) -> None:
     """The row's product with each member in the blocks that hold these slots."""
     for first in range(start, stop, BLOCK):
         sums = filled(0.0, BLOCK)

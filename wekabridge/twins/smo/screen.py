@@ -11,7 +11,7 @@ import numpy as np
 from wekabridge.data import Floats, Ints
 from wekabridge.twins.compiling import inlined, subroutine
 from wekabridge.twins.smo.kernels import EPSILON, Flags, add_term
-from wekabridge.twins.smo.rows import BLOCK, Rows, RowSet, record
+from wekabridge.twins.smo.rows import BLOCK, RowSet, SparseRows, record
 from wekabridge.twins.smo.settings import Kernel
 
 
@@ -27,7 +27,7 @@ class Screen(NamedTuple):
     reach: float
 
     @classmethod
-    def of(cls, rows: Rows, points: int, reach: float) -> Self:
+    def of(cls, rows: SparseRows, points: int, reach: float) -> Self:
         count = len(rows.starts)
         ring = 1 << (3 * count + 2 * BLOCK).bit_length()
         log = np.zeros(ring, np.int64), np.zeros(ring), np.zeros(count // BLOCK + 1, np.int64)
@@ -46,7 +46,7 @@ def note(screen: Screen, row: int, coefficient: float) -> None:
 
 @inlined
 def estimate(
-    screen: Screen, function: Kernel, rows: Rows, row: int, swapped: Flags, values: Floats
+    screen: Screen, function: Kernel, rows: SparseRows, row: int, swapped: Flags, values: Floats
 ) -> tuple[float, float]:
     """The row's output, and a bound on how far rounding can have set that apart from Weka's."""
     if screen.read[row // BLOCK] < screen.log.length:
@@ -57,7 +57,7 @@ def estimate(
 
 
 @subroutine
-def _catch_up(screen: Screen, function: Kernel, rows: Rows, block: int, swapped: Flags, values: Floats) -> None:
+def _catch_up(screen: Screen, function: Kernel, rows: SparseRows, block: int, swapped: Flags, values: Floats) -> None:
     unread, wrap, start = range(screen.read[block], screen.log.length), len(screen.changes) - 1, block * BLOCK
     screen.read[block] = screen.log.length
     for at in unread:

@@ -17,7 +17,7 @@ from wekabridge.twins.java_random import JavaRandom
 from wekabridge.twins.smo import fdlibm
 from wekabridge.twins.smo.kernels import tabulated
 from wekabridge.twins.smo.machine import Machine
-from wekabridge.twins.smo.rows import Rows, RowSet
+from wekabridge.twins.smo.rows import RowSet, SparseRows
 from wekabridge.twins.smo.settings import LINEAR, RBF, SAFE_SIZE
 from wekabridge.twins.smo.solver import solve
 from wekabridge.workers import stop_if_cancelled
@@ -90,9 +90,9 @@ class SMOTrainer:
         found = np.array([self._distributions(mask) for mask in masks])
         return Unmeasured(lambda rows: found[:, rows], len(masks))
 
-    def _rows(self, mask: Bools) -> Rows:
+    def _rows(self, mask: Bools) -> SparseRows:
         """The training and then the test rows; with a table of the kernel where that is less work than its uses."""
-        rows, function = Rows.of(self.inputs, np.flatnonzero(mask[self.feature_of_input])), self.twin.kernel
+        rows, function = SparseRows.of(self.inputs, np.flatnonzero(mask[self.feature_of_input])), self.twin.kernel
         if not rows.squares.max() < SAFE_SIZE:
             raise Declined("The inputs are large enough to overflow.")
         if function.kind in (LINEAR, RBF):  # The one is cheap, and the other has two values for a pair.
@@ -125,7 +125,7 @@ class SMOTrainer:
         shares: Floats = (scores / filters.total(scores.T)).T[copies]
         return shares
 
-    def _decisions(self, problem: Problem, rows: Rows, queries: RowSet) -> Floats:
+    def _decisions(self, problem: Problem, rows: SparseRows, queries: RowSet) -> Floats:
         if (problem.signs == problem.signs[0]).all():
             return np.full(queries.fill.end, problem.signs[0])
         twin, train = self.twin, rows.take(problem.rows)
