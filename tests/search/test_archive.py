@@ -1,5 +1,6 @@
 """Resuming after every kind of interruption reaches the result of an unbroken run."""
 
+import functools
 import resource
 import signal
 import subprocess
@@ -16,7 +17,9 @@ SEARCH = GA(population=8, generations=6)
 
 
 def run(path, score=failing, search=SEARCH, seed=1, **settings):
-    return run_search(search, score, N_FEATURES, seed=seed, checkpoint=path, **settings)
+    named = functools.partial(score or pytest.fail)
+    named.fingerprint = "failing"  # Each score here is `failing`, however it is wrapped.
+    return run_search(search, named, N_FEATURES, seed=seed, checkpoint=path, **settings)
 
 
 @pytest.fixture

@@ -14,6 +14,7 @@ import joblib
 import numpy as np
 import pandas as pd
 
+from wekabridge.own_code import code_digest
 from wekabridge.runs.record import History, Search
 
 PACKAGES = ("wekabridge", "numpy", "pandas", "scikit-learn", "numba")
@@ -29,14 +30,18 @@ def versions() -> dict[str, str]:
 
 
 def parameters(thing: Any) -> dict[str, Any]:
-    """The settings of an estimator, a search or a splitter, in the types that JSON has."""
+    """The settings of an estimator, a search or a splitter, in the types that JSON has.
+
+    If it or a setting is the user's own class or function, `own_code` is a digest that changes with each edit.
+    """
     if hasattr(thing, "get_params"):
         found = thing.get_params(deep=False)
     elif dataclasses.is_dataclass(thing):
         found = {each.name: getattr(thing, each.name) for each in dataclasses.fields(thing)}
     else:
         found = {name: value for name, value in vars(thing).items() if not name.startswith("_")}
-    return {name: described(value) for name, value in found.items() if name not in EXECUTION}
+    settings = {name: described(value) for name, value in found.items() if name not in EXECUTION}
+    return {"own_code": digest, **settings} if (digest := code_digest(thing)) else settings
 
 
 def described(value: Any) -> Any:
@@ -53,7 +58,7 @@ def described(value: Any) -> Any:
     if isinstance(value, functools.partial):
         return {"function": described(value.func), "arguments": described(value.args), **described(value.keywords)}
     if inspect.isroutine(value) or inspect.isclass(value):
-        return f"{value.__module__}.{value.__qualname__}"
+        return f"{value.__module__}.{value.__qualname__} {code_digest(value)}".rstrip()
     if hasattr(value, "__dict__"):
         return {"class": type(value).__name__, **parameters(value)}
     return re.sub(r" at 0x\w+", "", repr(value))

@@ -18,6 +18,8 @@ from wekabridge.runs.record import Input, Part, Provenance
 from wekabridge.runs.run import Shape, read_json, validated
 
 HALF_WRITTEN = re.compile(r"\.[0-9a-f]{32}\.\w+")  # What `replacing` leaves if the process is killed.
+# The parts of a request whose values would tell the user nothing.
+DIGESTS = {"data": "other data, or other options for reading it", "own_code": "another version of your own code"}
 
 
 class Folder:
@@ -125,11 +127,7 @@ def _require_same(folder: Folder, inputs: Sequence[Input]) -> None:
         started = request_from_format_1(started, request, inputs)
     for key in (*request, *started):
         if started.get(key) != request.get(key):
-            change = (
-                "other data, or other options for reading it"
-                if key == "data"
-                else f"{key} {started.get(key)!r}, not {request.get(key)!r}"
-            )
+            change = DIGESTS.get(key, f"{key} {started.get(key)!r}, not {request.get(key)!r}")
             raise RunError(
                 f"The run in {folder.path} was started with {change}. Resume it as it was, or give a new folder."
             )

@@ -171,8 +171,8 @@ def _require_extension(path: Path, settings: dict[str, Any]) -> None:
         changed += [repr(name) for name, value in old.get(part, {}).items() if settings[part].get(name, ...) != value]
     if changed:
         raise RunError(
-            f"The study in {path} had another {changed[0]}. Give a new folder, or --resume (resume=True) to replace "
-            "its tables; cells that are still the same aren't computed again."
+            f"The study in {path} had another {changed[0]}, in its settings or its code. Give a new folder, or "
+            "--resume (resume=True) to replace its tables; cells that are still the same aren't computed again."
         )
 
 

@@ -14,9 +14,11 @@ import numpy as np
 
 from wekabridge.data import Bools, Floats
 from wekabridge.errors import RunError, SettingError
+from wekabridge.own_code import code_digest
 
 SIGNATURE = b"# wekabridge search archive 1: "
 SCORER = b", scorer="
+CODE = "code "
 RESCORED = 8  # Of the entries in a file that doesn't name its scorer.
 
 
@@ -25,6 +27,7 @@ class Archive:
 
     `settings` is one line that describes the search; a file that was written under another is refused.
     So is one whose scores came from other data, splits, learner or metric, if `score` has a `fingerprint` of those.
+    Any other `score` is known by its code.
     """
 
     def __init__(self, score: Callable[[Bools], Floats], path: Path | None = None, settings: str = "") -> None:
@@ -32,9 +35,8 @@ class Archive:
         self._path = path
         self._scores: dict[bytes, float] = {}
         if path is not None:
-            self._resume(
-                path, SIGNATURE + " ".join(settings.split()).encode(), getattr(score, "fingerprint", "").encode()
-            )
+            scorer = getattr(score, "fingerprint", None) or CODE + code_digest(score)
+            self._resume(path, SIGNATURE + " ".join(settings.split()).encode(), scorer.encode())
 
     def scores(self, masks: Bools) -> Floats:
         keys = [row.tobytes() for row in masks.astype(np.uint8) + ord("0")]
