@@ -72,9 +72,8 @@ def test_predict_names_a_feature_without_values(cli, finished_run):
     ("options", "message"),
     [
         (("--test", "unlabelled.csv"), "unlabelled.csv lacks the class column"),
-        (("--target", "flag", "--drop", "flag"), "--drop names 'flag', which is the class"),
-        (("--keep", "day"), "--keep names 'day', which is not a feature"),
-        (("--keep", "flag", "--drop", "flag"), "--keep names 'flag', which is not a feature"),
+        (("--target", "flag", "--drop", "flag"), "'flag' is the class, so it can't be left out"),
+        (("--keep", "flag", "--drop", "flag"), "names 'flag', which is not a feature"),
         (("--drop", "flga"), "Did you mean 'flag'?"),
     ],
 )

@@ -26,7 +26,8 @@ _WRAPPERS = {
     "filter": ("weka.filters", "Filter"),
 }
 _CONVERSIONS = {
-    "string": "make it nominal with astype('category'), or count its words with StringToWordVector",
+    "string": "make it nominal (--type COLUMN=nominal, or astype('category') in Python), "
+    "or count its words with StringToWordVector",
     "numeric": "make it nominal with the Discretize filter",
     "nominal": "make it numeric with the NominalToBinary filter",
 }
@@ -177,12 +178,15 @@ def require_suitable(scheme: Any, instances: Any) -> None:
     if not is_class:
         others = f" (and {len(unfit) - 1} more)" if len(unfit) > 1 else ""
         remedy = _CONVERSIONS.get(kind, "make it numeric")
-        problem = f"the {kind} column {column.name()!r}{others}. Drop it, or {remedy}."
+        problem = f"the {kind} column {column.name()!r}{others}. Drop it (--drop COLUMN in a command), or {remedy}."
     elif kind == "nominal":
         count = column.numValues()
         problem = f"{column.name()!r} as its class: it is nominal, with {count} class{'es' * (count != 1)}."
     else:
-        problem = f"the {kind} column {column.name()!r} as its class. For labels, use astype('category')."
+        problem = (
+            f"the {kind} column {column.name()!r} as its class. Name another with --target (target= in Python). "
+            "If it does hold labels, read it with --type COLUMN=nominal, or use astype('category')."
+        )
     raise DataError(f"{_name(scheme)} can't take {problem}")
 
 

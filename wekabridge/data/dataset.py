@@ -158,14 +158,17 @@ class Dataset:
         data = replace(self, target=name, class_candidates=(), multi_label=False)
         if name not in labels or not (others := [label for label in labels if label != name]):
             return data
-        note = f"Left out the {len(others)} other labels: {some_labels(others)}. --raw keeps them."
+        note = f"Left out the {len(others)} other labels: {some_labels(others)}. --raw (layout=False) keeps them."
         return replace(data.without(others), notes=[*self.notes, note])
 
     def without(self, columns: Collection[str]) -> Dataset:
         """The same table without these columns, none of which may be the class."""
         require_columns(columns, self.frame.columns)
         if self.target in columns:
-            raise SettingError(f"--drop names {self.target!r}, which is the class. Name another class with --target.")
+            raise SettingError(
+                f"{self.target!r} is the class, so it can't be left out. "
+                "Name another class with --target (target= in Python)."
+            )
         return replace(self, frame=self.frame.drop(columns=list(columns))) if len(columns) else self
 
     def for_task(self, regression: bool | None = None) -> Dataset:

@@ -169,7 +169,7 @@ class Table:
         """`rounded`, in sentences."""
         return [
             f"Column {name!r} has an integer with more digits than Weka's numbers keep in {count:,} of its rows, "
-            "which was rounded. If these are codes, convert the column with .astype('category')."
+            "which was rounded. If these are codes, use --type COLUMN=nominal, or .astype('category')."
             for name, count in self.rounded.items()
         ]
 

@@ -37,7 +37,7 @@ def require_writable(outputs: Iterable[Path | None], inputs: Iterable[Path | Non
         if any(own.samefile(source) for own in (path, *path.resolve().parents) for source in sources):
             raise SettingError(f"{path} is an input, and would be overwritten. Give another name.")
         if not force:
-            raise SettingError(f"{path} exists. Give another name, or --force to replace it.")
+            raise SettingError(f"{path} exists. Give another name, or --force (force=True) to replace it.")
 
 
 @contextmanager

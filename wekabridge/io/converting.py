@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
@@ -23,6 +24,7 @@ def convert(
     *,
     to: str | None = None,
     target: str | None = None,
+    drop: Collection[str] = (),
     force: bool = False,
     **options: Any,
 ) -> dict[Path, Dataset]:
@@ -30,8 +32,9 @@ def convert(
 
     `out` is one file for all the rows, or a folder for one file each; by default each is written beside its input.
     `to` is the format's extension, "arff" unless `out` gives it. The class, `target`, goes last, and is made nominal
-    if it is a few whole numbers. A file that exists is replaced only with `force`, and an input never is. `options`
-    are those of `read`. Returns each file that was written, with its table, whose `notes` say what was decided.
+    if it is a few whole numbers. The columns in `drop` are left out. A file that exists is replaced only with `force`,
+    and an input never is. `options` are those of `read`. Returns each file that was written, with its table, whose
+    `notes` say what was decided.
 
     >>> path = getfixture("tmp_path") / "plots.csv"
     >>> _ = path.write_text("depth,soil\\n1.5,sand\\n")
@@ -43,7 +46,11 @@ def convert(
     for path in jobs:
         formats.require_known(path)
     require_writable([path for path in jobs if path.exists()], sources, force)  # Folders are made as needed.
-    tables = read_together(list(jobs.values()), target=target, **options)
+    if drop := [drop] if isinstance(drop, str) else list(drop):
+        # As for training rows: cells that aren't wanted are never refused, and a published layout must leave them.
+        options |= formats.options_taken(sources, {"keep": [*options.get("keep", ()), *drop]})
+        options["needed"] = lambda name: name not in drop
+    tables = [table.without(drop) for table in read_together(list(jobs.values()), target=target, **options)]
     tables = _with_class_for_weka(tables, type_is_forced=tables[0].target in (options.get("types") or {}))
     # No file takes its place before all are written, so a failure can't leave files with different headers.
     with ExitStack() as pending:
@@ -58,7 +65,7 @@ def _destinations(sources: list[Path], out: Path | None, to: str | None) -> dict
     suffix = f".{(to or 'arff').lower().lstrip('.')}"
     if out is not None and out.suffix and not out.is_dir():
         if to and not out.name.lower().endswith(suffix):
-            raise SettingError(f"--to {to} and --out {out} name different formats. Leave out --to.")
+            raise SettingError(f"{to} and {out} name different formats. Leave out --to (to= in Python).")
         return {out: sources}
     jobs: dict[Path, list[Path]] = {}
     for source in sources:
@@ -85,7 +92,7 @@ def _with_class_for_weka(tables: list[Dataset], *, type_is_forced: bool) -> list
             "For regression, force its type to numeric."
         )
     if not type_is_forced and columns.kind_of(y) == "string":
-        notes.append(f"The class {target!r} is free text, which Weka can't predict. Is --target needed?")
+        notes.append(f"The class {target!r} is free text, which Weka can't predict. Is --target (target=) needed?")
     if tables[0].frame.columns[-1] != target:
         notes.append(f"Moved the class {target!r} to the last column, where Weka expects it.")
     return [replace(table.with_class_last(), notes=[*table.notes, *notes]) for table in tables]

@@ -85,7 +85,8 @@ class Approach:
             settings["learner"], learner = learner, None
         if unknown := [key for key in settings if key.partition("__")[0] not in known]:
             raise SettingError(
-                f"{name} has no setting {unknown[0]}, so --{unknown[0].replace('_', '-')} doesn't apply."
+                f"{name} has no setting {unknown[0]}, so --{unknown[0].replace('_', '-')} "
+                f"({unknown[0]}= in Python) doesn't apply."
             )
         return cls(name, clone(selector).set_params(**settings), learner, tuple(keep))
 
@@ -138,7 +139,9 @@ class Approach:
             found = Selection(selector, names, learner, steps, rows, Budget(), [])
         chosen = {*found.selected, *self.keep}
         if not chosen:
-            raise DataError(f"{self.name} kept no feature. Loosen its settings, or name one with --keep.")
+            raise DataError(
+                f"{self.name} kept no feature. Loosen its settings, or name one with --keep (keep= in Python)."
+            )
         return replace(found, selected=[name for name in train.frame.columns if name in chosen])
 
 

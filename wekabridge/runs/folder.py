@@ -80,7 +80,9 @@ def require_usable(path: Path, *, resume: bool) -> None:
         raise RunError(f"{path} is a file. Give a new or empty folder for the run.")
     if (path / layout.REQUEST).exists():
         if not resume:
-            raise RunError(f"{path} already holds a run. Give a new folder, or --resume to go on with that run.")
+            raise RunError(
+                f"{path} already holds a run. Give a new folder, or --resume (resume=True) to go on with it."
+            )
     elif others := [entry for entry in path.glob("*") if not _is_ours(entry)]:
         raise RunError(f"{path} holds something else, such as {min(others).name}. Give a new or empty folder.")
 

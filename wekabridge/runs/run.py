@@ -82,7 +82,8 @@ class Run(Recorded[Record]):
         import html
 
         names = html.escape(", ".join(self.selected))
-        return f"{self.scores.to_html(float_format='{:.4f}'.format)}<p>Selected: {names}</p>"
+        notes = "".join(f"<p>{html.escape(note)}</p>" for note in self.notes)
+        return f"{self.scores.to_html(float_format='{:.4f}'.format)}<p>Selected: {names}</p>{notes}"
 
     @property
     def selector(self) -> Any:
@@ -91,6 +92,11 @@ class Run(Recorded[Record]):
     @property
     def selected(self) -> list[str]:
         return list(self.record.selected)
+
+    @property
+    def notes(self) -> list[str]:
+        """What was decided or left out on the way, and then what the audit found."""
+        return [*self.record.notes, *(finding.message for finding in self.record.audit)]
 
     @property
     def scores(self) -> pd.DataFrame:
@@ -202,7 +208,7 @@ def read_result(folder: Path) -> dict[str, Any]:
     file = folder / layout.RESULT
     if not file.is_file():
         if (folder / layout.REQUEST).is_file():
-            raise RunError(f"The run in {folder} hasn't finished. Give its command again with --resume.")
+            raise RunError(f"The run in {folder} hasn't finished. Start it again with --resume (resume=True).")
         raise RunError(f"{folder} is not a run folder: it has no {layout.RESULT}.")
     result = read_json(file)
     version = result.get("format_version")

@@ -107,6 +107,12 @@ class Study(Recorded[StudyRecord]):
     def _repr_html_(self) -> str:
         return self.summary.to_html(index=False, float_format="{:.4f}".format)
 
+    @property
+    def notes(self) -> list[str]:
+        """What was decided or left out for each data set, after its name, and then the study's own notes."""
+        of_data = (f"{name}: {note}" for name, data in self.record.data.items() for note in data.notes)
+        return [*of_data, *self.record.notes]
+
     @cached_property
     def metrics(self) -> list[str]:
         """The metrics that any cell has, the study's own first, and then accuracy and macro-F1."""

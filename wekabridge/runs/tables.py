@@ -77,7 +77,7 @@ def prepare(
     if sample_weight is not None:
         table = replace(table, weights=sample_weight)
     keys = None if keys is None else keys[table.y.notna().to_numpy()]
-    _require_features(keep, table, columns)
+    table = _with_kept(keep, table, columns)
     whole = labelled(table)
     table, findings = screen(whole, keep=keep)
     table = usable(table)
@@ -96,8 +96,8 @@ def labelled(data: Dataset) -> Dataset:
     """The rows that have a class, which must be labels."""
     if data.y.dtype.kind in "iufM":
         raise DataError(
-            f"The class {data.target!r} is numeric, and selection needs labels. Name another column with --target, "
-            "or give --task classification if the numbers are labels."
+            f"The class {data.target!r} is numeric, and selection needs labels. Name another column with --target "
+            "(target= in Python), or give --task classification (task='classification') if the numbers are labels."
         )
     data = replace(data, frame=data.frame.copy(deep=False))
     data.frame[data.target] = as_labels(data.y).cat.rename_categories(label_text)
@@ -175,7 +175,7 @@ def _without_key(table: Dataset, key: Any, *, in_time: bool) -> tuple[Dataset, A
     if values.dtype.kind not in "iufM":
         raise DataError(
             f"The times, such as {str(values.iloc[0])!r}, are neither numbers nor dates. "
-            "Read them as dates, with --type COLUMN=date:FORMAT."
+            "Read them as dates, with --type COLUMN=date:FORMAT (types= of `read` in Python)."
         )
     return table, milliseconds_of(values) if values.dtype.kind == "M" else values.to_numpy()
 
@@ -188,11 +188,21 @@ def _own_groups(whole: Dataset, table: Dataset, findings: Sequence[Any]) -> tupl
     return groups_of_copies(table.X), "Rows with the same features stay on one side of every split."
 
 
-def _require_features(keep: Collection[str], table: Dataset, present: Sequence[str]) -> None:
+def _with_kept(keep: Collection[str], table: Dataset, present: Sequence[str]) -> Dataset:
+    """The table in which each column to `keep` is a feature: text, such as an id, becomes labels."""
     require_columns(keep, present)
+    table = replace(table, frame=table.frame.copy(deep=False))
     for name in keep:
-        if name == table.target or name not in table.frame or kind_of(table.frame[name]) not in FEATURE_KINDS:
+        if name == table.target or name not in table.frame:
             raise SettingError(
-                f"--keep names {name!r}, which is not a feature. Name a numeric or nominal column "
-                "that is neither the class nor in --drop."
+                f"--keep (keep= in Python) names {name!r}, which is not a feature. Name a column "
+                "that is not the class, is not dropped, and doesn't give the groups or times."
             )
+        if (kind := kind_of(table.frame[name])) == "string":
+            table.frame[name] = as_labels(table.frame[name])
+        elif kind not in FEATURE_KINDS:
+            raise SettingError(
+                f"The {kind} column {name!r} is not a feature, so it can't be kept as it is. "
+                "Make it numbers, or read it as labels with --type COLUMN=nominal (types= of `read` in Python)."
+            )
+    return table

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from wekabridge.cli.options import Json, Target
+from wekabridge.cli.options import Drop, Json, Target
 from wekabridge.cli.output import print_json, print_notes
 from wekabridge.cli.reading import Reading, with_reading_options
 from wekabridge.cli.saving import Force
@@ -27,6 +27,7 @@ def convert(
         str | None, Option(metavar="EXTENSION", help="The format, unless --out gives it. Default: arff.")
     ] = None,
     target: Target = None,
+    drop: Drop = None,
     force: Force = False,
     as_json: Json = False,
     *,
@@ -35,7 +36,7 @@ def convert(
     """Convert files, giving all one header so that Weka finds them compatible. The class goes last."""
     from wekabridge import io
 
-    tables = io.convert(data, out, to=to, target=target, force=force, **reading.keywords(data))
+    tables = io.convert(data, out, to=to, target=target, drop=drop or (), force=force, **reading.keywords(data))
     notes = list(dict.fromkeys(note for table in tables.values() for note in table.notes))
     print_notes(notes)
     written = [

@@ -36,7 +36,9 @@ class Suspicion:
 
     def finding(self, column: str, *, left_out: bool = False) -> Finding:
         if left_out:
-            sequel = f"It is left out; --keep {column!r} keeps it."
+            sequel = f"It is left out; --keep {column!r} (keep= in Python) keeps it."
+            if self.kind == "date":
+                sequel += " To select it, give it as numbers or text, not as dates."
         elif self.kind == "leak":
             sequel = "Leave it out unless it is known before the class is."
         else:

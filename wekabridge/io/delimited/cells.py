@@ -178,7 +178,7 @@ def _dates(column: TextColumn, pattern: str | None) -> pd.DatetimeIndex:
         raise column.error(
             column.present & (dates != others),
             f"could have the day or the month first. Give the format, {first} or {second}, as in "
-            f"{column.forcing(f'date:{first}')}. Or leave the column out with --drop.",
+            f"{column.forcing(f'date:{first}')}. Or leave the column out with --drop (drop= or needed= in Python).",
         )
     dates = next(iter(found.values()), pd.DatetimeIndex([pd.NaT] * len(texts)))
     if (unread := column.present & dates.isna()).any():
