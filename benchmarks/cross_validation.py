@@ -74,7 +74,8 @@ def compared(title, table, rows):
         validated(case.learner, X[:300], y[:300], engine)
     ours, (engine, text, found) = timed_briefly(partial(validated, case.learner, X, y, "auto"))
     weka, (_, their_text, expected) = timed_briefly(partial(validated, case.learner, X, y, "weka"))
-    same = engine == "accelerated" and text == their_text and found.probabilities.equals(expected.probabilities)
+    same = text == their_text and found.probabilities.equals(expected.probabilities)
+    work += "" if engine == "accelerated" else ", left to Weka"
     yield Comparison(work, "Weka", ours, weka, case.target, same)
     if case.peer is not None:
         values, codes = np.ascontiguousarray(X), y.cat.codes.to_numpy()

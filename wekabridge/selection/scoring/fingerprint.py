@@ -10,12 +10,14 @@ import numpy as np
 from wekabridge.evaluation.engines import Grid
 from wekabridge.evaluation.learner import describe
 from wekabridge.evaluation.metrics import Metric, Predictions
+from wekabridge.own_code import code_digest
 
 
 def fingerprint_of(learner: Any, grid: Grid, metric: Metric, truth: Predictions, size_penalty: float) -> str:
     """The same on any machine and engine, and from any file that holds the same table."""
     digest = hashlib.sha256()
     texts = [re.sub(r" at 0x\w+", "", describe(learner)), metric.name, size_penalty, _probed(metric, truth)]
+    texts += filter(None, [code_digest(learner)])
     arrays: list[Any] = [truth.actual, truth.weights, *(side for fold in grid.folds for side in fold)]
     for rows in dict.fromkeys([grid.train, grid.queries]):
         table: Any = rows.features
