@@ -21,7 +21,7 @@ from wekabridge.data import Dataset, Floats, columns, label_text
 from wekabridge.errors import DataError, SettingError, WekaBridgeError
 from wekabridge.io.csv import spelled_values
 from wekabridge.io.delimited.dialect import enough_rows
-from wekabridge.io.delimited.grid import Scan, Texts, Top
+from wekabridge.io.delimited.grid import FirstRows, Scan, Texts
 from wekabridge.io.delimited.numbers import proven_mark
 from wekabridge.io.delimited.rows import Cell, Row
 from wekabridge.io.delimited.spelling import guarded, unguarded
@@ -58,7 +58,7 @@ class SheetGrid:
         cells = ((line, list(map(self._cell, row))) for line, row in self.rows.items())
         return list(enough_rows(Row(line, row, "|".join(cell.text for cell in row)) for line, row in cells))
 
-    def scan(self, top: Top, mark: str, numbers: Collection[int], texts: Collection[int]) -> Scan:
+    def scan(self, top: FirstRows, mark: str, numbers: Collection[int], texts: Collection[int]) -> Scan:
         header = self.rows[top.header.line] if top.header and top.width > 1 else None
         lines = range(top.first_data_line, max(self.rows) + 1)
         below = {

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from wekabridge.report.papers import SideBySide
-from wekabridge.report.table import Table
+from wekabridge.report.table import ReportTable
 
 HALF, FULL = 4.8, 9.8  # Widths in inches.
 
@@ -71,7 +71,7 @@ class Plot:
     draw: Callable[[Any], object]
     size: tuple[float, float]
     caption: str = ""
-    table: Table | None = None
+    table: ReportTable | None = None
     name: str = ""
 
 
@@ -79,7 +79,7 @@ class Plot:
 class Export:
     """A table that is written to the folder, but is too large for the page."""
 
-    table: Table
+    table: ReportTable
 
 
 @dataclass(frozen=True)
@@ -89,7 +89,7 @@ class Row:
     blocks: Sequence[Block]
 
 
-Block = Text | Bullets | Terms | Names | Code | Tiles | Plot | Export | Row | Table | SideBySide
+Block = Text | Bullets | Terms | Names | Code | Tiles | Plot | Export | Row | ReportTable | SideBySide
 
 
 class Section(NamedTuple):
@@ -112,12 +112,12 @@ class Page:
         return list(_flat(block for section in self.sections for block in section.blocks))
 
     @property
-    def tables(self) -> dict[str, Table]:
+    def tables(self) -> dict[str, ReportTable]:
         found = (block.table if isinstance(block, Plot | Export | SideBySide) else block for block in self.blocks)
-        return {table.name: table for table in found if isinstance(table, Table)}
+        return {table.name: table for table in found if isinstance(table, ReportTable)}
 
     @property
-    def main_tables(self) -> dict[str, Table]:
+    def main_tables(self) -> dict[str, ReportTable]:
         """A paper's tables, if it has any."""
         return {block.table.name: block.table for block in self.blocks if isinstance(block, SideBySide)}
 

@@ -12,7 +12,7 @@ from wekabridge.io import write
 from wekabridge.io.atomic import replacing
 from wekabridge.report.contents import page_of
 from wekabridge.report.sources import RunOrPath
-from wekabridge.report.table import Table
+from wekabridge.report.table import ReportTable
 from wekabridge.report.text import MISSING, visible
 
 LATEX_WIDTH = 90  # Characters across an A4 page.
@@ -50,7 +50,7 @@ def latex_tables(run: RunOrPath, names: Iterable[str] | None = None) -> str:
     return "\n".join(map(_latex, _chosen(run, names)))
 
 
-def write_tables(tables: dict[str, Table], folder: Path) -> None:
+def write_tables(tables: dict[str, ReportTable], folder: Path) -> None:
     folder.mkdir(exist_ok=True)
     for name, table in tables.items():
         write(_flat(table), folder / f"{name}.csv")
@@ -58,7 +58,7 @@ def write_tables(tables: dict[str, Table], folder: Path) -> None:
             temporary.write_text(_latex(table), encoding="utf-8")
 
 
-def _chosen(run: RunOrPath, names: Iterable[str] | None) -> list[Table]:
+def _chosen(run: RunOrPath, names: Iterable[str] | None) -> list[ReportTable]:
     page = page_of(run)
     tables = page.tables
     if names is None:
@@ -69,7 +69,7 @@ def _chosen(run: RunOrPath, names: Iterable[str] | None) -> list[Table]:
         raise SettingError(f"This run has no table {error}. It has {', '.join(tables)}.") from None
 
 
-def _flat(table: Table) -> pd.DataFrame:
+def _flat(table: ReportTable) -> pd.DataFrame:
     """A list of names becomes a JSON array, since a name may itself hold a comma."""
     return table.frame.map(lambda cell: json.dumps(cell, ensure_ascii=False) if isinstance(cell, list) else cell)
 
@@ -78,7 +78,7 @@ def _lines(text: pd.DataFrame) -> list[list[str]]:
     return [list(map(visible, line)) for line in (text.columns, *text.to_numpy())]
 
 
-def _markdown(table: Table) -> str:
+def _markdown(table: ReportTable) -> str:
     def escaped(text: str) -> str:
         return _MARKDOWN.sub(r"\\\g<0>", text)
 
@@ -89,7 +89,7 @@ def _markdown(table: Table) -> str:
     return f"**{escaped(visible(table.title))}**\n\n{grid}\n{note}"
 
 
-def _latex(table: Table) -> str:
+def _latex(table: ReportTable) -> str:
     lines = [f"% {visible(text)}" for text in (table.title, table.note) if text]
     for part in table.parts(LATEX_WIDTH):
         head, *body = (" & ".join(cell.translate(_LATEX) for cell in line) + r" \\" for line in _lines(part))
@@ -99,7 +99,7 @@ def _latex(table: Table) -> str:
     return "\n".join(lines)
 
 
-def _latex_column(table: Table, name: str) -> str:
+def _latex_column(table: ReportTable, name: str) -> str:
     if name in table.numbers:
         return "r"
     return r"p{0.55\linewidth}" if name == "features" else "l"  # A list of names needs to wrap.

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from wekabridge.report.table import Table
+from wekabridge.report.table import ReportTable
 from wekabridge.report.text import MISSING, distance_text, figure_text
 from wekabridge.runs.record import PUBLISHED, Figure, PaperTable
 
@@ -70,7 +70,7 @@ class SideBySide:
         )
 
     @property
-    def table(self) -> Table:
+    def table(self) -> ReportTable:
         """A line for each row and source. With several seeds, each figure's column has one for its spread."""
         paper, filled = self.paper, {key[:2] for key in self.values}
         lines = [(row, source) for row in paper.rows for source in paper.sources if (row, source) in filled]
@@ -82,7 +82,7 @@ class SideBySide:
             frame[figure] = pd.Series([self.mean(*line, figure) for line in lines], dtype=float)
             if has_spread:
                 frame[f"{figure} sd"] = pd.Series([self.deviation(*line, figure) for line in lines], dtype=float)
-        return Table(
+        return ReportTable(
             f"paper-{paper.name}", paper.title, frame, text.rename(columns={"row": ""}), paper.figures, paper.note
         )
 

@@ -7,7 +7,7 @@ from wekabridge.report.papers import SideBySide
 from wekabridge.report.sections import result, spread
 from wekabridge.report.sections.comparison import scores, significance
 from wekabridge.report.sources import RunOrPath, opened
-from wekabridge.report.table import Table
+from wekabridge.report.table import ReportTable
 from wekabridge.report.terminal import show_table
 from wekabridge.report.text import listed, visible
 from wekabridge.runs import Study, layout
@@ -50,7 +50,7 @@ def _show_facts(lines: Mapping[str, str]) -> None:
     print()
 
 
-def _show(table: Table, width: int | None = None) -> None:
+def _show(table: ReportTable, width: int | None = None) -> None:
     parts = table.parts(width) if width else [table.text]
     for at, part in enumerate(parts):
         show_table(part, None if at else table.title, flush_right=table.numbers)

@@ -14,7 +14,7 @@ GUTTER = 3
 
 
 @dataclass(frozen=True)
-class Table:
+class ReportTable:
     """`name` is its file's and its key in `tables`. `numbers` names the columns of `text` that are set flush right."""
 
     name: str

@@ -54,7 +54,7 @@ class Measurement(Part):
         return self
 
 
-class Cell(Part):
+class StudyCell(Part):
     data: str
     selector: str
     learner: str
@@ -84,7 +84,7 @@ class StudyRecord(Provenance):
     settings: dict[str, Any]
     metric: str
     data: dict[str, StudiedData]
-    cells: list[Cell] = Field(min_length=1)
+    cells: list[StudyCell] = Field(min_length=1)
     evaluations: list[Evaluation]
 
     @model_validator(mode="after")

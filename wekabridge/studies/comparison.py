@@ -19,11 +19,11 @@ from wekabridge.runs.approach import Approach, as_learner
 from wekabridge.runs.description import described
 from wekabridge.runs.record import Evaluation
 from wekabridge.runs.spread import answers, derived_seeds
-from wekabridge.runs.study import Cell, Choice, Measurement, StudiedData, Study, StudyRecord, open_study
+from wekabridge.runs.study import Choice, Measurement, StudiedData, Study, StudyCell, StudyRecord, open_study
 from wekabridge.runs.tables import PreparedData, fingerprint, prepare
 from wekabridge.runs.workspace import Workspace
 from wekabridge.studies.assembly import Request, folder_path, in_folder
-from wekabridge.studies.grid import Grid, Position
+from wekabridge.studies.grid import Position, StudyGrid
 
 REPEATS = 10
 FEWEST_EXPORTS = 6
@@ -107,7 +107,7 @@ def compare(
         request = Request("compare", settings, None, [it for each in tables.values() for it in each.inputs], command)
         # Each saved cell is named for all that decides it, so the folder needs no request of its own.
         with in_folder({"command": "compare"}, request.inputs, workspace, path, resume=True) as workspace:
-            grid = Grid(designs, approaches, models, cuts, workspace.for_one_task())
+            grid = StudyGrid(designs, approaches, models, cuts, workspace.for_one_task())
             cells = _cells(grid, _positions(grid, seeds, folds), workspace)
             exported = _exported(grid, cells, workspace)
             notes = [f"{failed:,} of {len(cells):,} cells failed."] if (failed := _failures(cells)) else []
@@ -176,7 +176,7 @@ def _require_extension(path: Path, settings: dict[str, Any]) -> None:
         )
 
 
-def _positions(grid: Grid, seeds: list[int], folds: int | None) -> list[Position]:
+def _positions(grid: StudyGrid, seeds: list[int], folds: int | None) -> list[Position]:
     splits = [
         (repeat, fold, derived_seeds(seed, (folds or 0) + 1)[fold])
         for repeat, seed in enumerate(seeds, start=1)
@@ -186,17 +186,17 @@ def _positions(grid: Grid, seeds: list[int], folds: int | None) -> list[Position
     return [Position(*name, *split) for name in names for split in splits]
 
 
-def _cells(grid: Grid, positions: list[Position], workspace: Workspace) -> list[Cell]:
+def _cells(grid: StudyGrid, positions: list[Position], workspace: Workspace) -> list[StudyCell]:
     names = {at: grid.choice_name(at) for at in positions}
     # Taking the seeds in turn mixes quick tasks with slow ones, so the time left is soon about right.
     mixed = sorted(positions, key=lambda at: (at.repeat, at.fold))
     selections = {names[at]: at for at in mixed}
-    choices = answers(Grid.choose, grid, selections, Choice, workspace, "Selecting")
+    choices = answers(StudyGrid.choose, grid, selections, Choice, workspace, "Selecting")
     tests = {at: grid.measurement_name(at) for at in mixed if not choices[names[at]].error}
     tasks = {name: (at, choices[names[at]].selected) for at, name in tests.items()}
-    measured = answers(Grid.measure, grid, tasks, Measurement, workspace, "Testing")
+    measured = answers(StudyGrid.measure, grid, tasks, Measurement, workspace, "Testing")
     return [
-        Cell(
+        StudyCell(
             **at._asdict(),
             choice=choices[names[at]],
             measurement=measured[tests[at]] if at in tests else Measurement(error=choices[names[at]].error),
@@ -205,11 +205,11 @@ def _cells(grid: Grid, positions: list[Position], workspace: Workspace) -> list[
     ]
 
 
-def _failures(cells: list[Cell]) -> int:
+def _failures(cells: list[StudyCell]) -> int:
     return sum(cell.measurement.error is not None for cell in cells)
 
 
-def _exported(grid: Grid, cells: list[Cell], workspace: Workspace) -> list[Evaluation]:
+def _exported(grid: StudyGrid, cells: list[StudyCell], workspace: Workspace) -> list[Evaluation]:
     """The rows of a few cells, for `verify`: every data set, selector and Weka learner at least once."""
     if not (folder := workspace.folder):
         return []
@@ -218,7 +218,7 @@ def _exported(grid: Grid, cells: list[Cell], workspace: Workspace) -> list[Evalu
     covered: set[tuple[str, Any]] = set()
     evaluations: list[Evaluation] = []
 
-    def news(cell: Cell) -> set[tuple[str, Any]]:
+    def news(cell: StudyCell) -> set[tuple[str, Any]]:
         return {(key, getattr(cell, key)) for key in ("data", "selector", "learner")} - covered
 
     while waiting and (

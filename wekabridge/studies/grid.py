@@ -35,7 +35,7 @@ class Position(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Grid:
+class StudyGrid:
     """All that the cells have in common. It goes to each worker once. An approach of None keeps all features."""
 
     designs: Mapping[str, Design]

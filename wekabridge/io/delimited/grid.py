@@ -13,7 +13,7 @@ from wekabridge.io.delimited.rows import Cell, Row
 
 
 @dataclass(frozen=True)
-class Top:
+class FirstRows:
     """A grid's first rows, told apart; and whether a row of empty cells further down counts as a row."""
 
     titles: list[Row]
@@ -66,7 +66,7 @@ class Scan:
             self.columns[at] = Texts(column.cells, column.codes[:end]) if isinstance(column, Texts) else column[:end]
 
 
-class Grid(Protocol):
+class CellGrid(Protocol):
     @property
     def delimiter(self) -> str:
         """What stands between cells, which hints at the decimal mark."""
@@ -75,5 +75,5 @@ class Grid(Protocol):
     def first_rows(self) -> list[Row]:
         """Enough rows, none of them blank, to tell titles, names and kinds of columns by."""
 
-    def scan(self, top: Top, mark: str, numbers: Collection[int], texts: Collection[int]) -> Scan:
+    def scan(self, top: FirstRows, mark: str, numbers: Collection[int], texts: Collection[int]) -> Scan:
         """Read the columns `numbers`, with the decimal `mark`, and the columns `texts`, from all rows of data."""

@@ -5,14 +5,14 @@ from itertools import pairwise, takewhile
 
 from wekabridge.errors import DataError
 from wekabridge.io.delimited.dialect import usual_width
-from wekabridge.io.delimited.grid import Top
+from wekabridge.io.delimited.grid import FirstRows
 from wekabridge.io.delimited.numbers import is_missing, is_number, readings
 from wekabridge.io.delimited.rows import Row
 from wekabridge.io.delimited.spelling import unguarded
 from wekabridge.io.expected import numbered
 
 
-def split_top(rows: list[Row], header: bool | None) -> Top:
+def split_top(rows: list[Row], header: bool | None) -> FirstRows:
     """`header` says whether the table starts with names; None leaves it to the cells."""
     if not rows:
         raise DataError("The file is empty.")
@@ -23,10 +23,10 @@ def split_top(rows: list[Row], header: bool | None) -> Top:
     first, rest = rows[start], rows[start + 1 :]
     if header is None:
         header = _holds_names(first, [row for row in rest if len(row.cells) == width], numeric)
-    return Top(rows[:start], first, rest) if header else Top(rows[:start], None, rows[start:])
+    return FirstRows(rows[:start], first, rest) if header else FirstRows(rows[:start], None, rows[start:])
 
 
-def column_names(top: Top) -> tuple[list[str], list[str]]:
+def column_names(top: FirstRows) -> tuple[list[str], list[str]]:
     """Distinct names, and notes on those that had to be made up or changed."""
     numbers = numbered(top.width)
     if top.header is None:

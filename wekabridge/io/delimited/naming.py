@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from wekabridge import published
 from wekabridge.errors import DataError
-from wekabridge.io.delimited.grid import Top
+from wekabridge.io.delimited.grid import FirstRows
 from wekabridge.io.delimited.header import column_names, split_top
 from wekabridge.io.delimited.numbers import is_number
 from wekabridge.io.delimited.rows import Row
@@ -15,7 +15,7 @@ FEW_ROWS = 10
 
 def named_top(
     rows: list[Row], header: bool | None, declared: Sequence[str], expected: Expected | None
-) -> tuple[Top, list[str], published.Layout | None, list[str]]:
+) -> tuple[FirstRows, list[str], published.Layout | None, list[str]]:
     """The first rows told apart, the columns' names, the published layout that they have if any, and notes."""
     if declared:
         return _declared_top(rows, declared), list(declared), None, []
@@ -38,15 +38,15 @@ def named_top(
     return top, names, layout, notes
 
 
-def _declared_top(rows: list[Row], names: Sequence[str]) -> Top:
+def _declared_top(rows: list[Row], names: Sequence[str]) -> FirstRows:
     if not rows:
         raise DataError("The file has no rows.")
     if len(rows[0].cells) != len(names):
         raise DataError(f"line {rows[0].line}: the row has {len(rows[0].cells):,} cells for {len(names):,} columns.")
-    return Top([], None, rows)
+    return FirstRows([], None, rows)
 
 
-def _has_header(top: Top, expected: Expected) -> bool:
+def _has_header(top: FirstRows, expected: Expected) -> bool:
     """A few rows to predict say little about themselves, but the training table's names are known."""
     texts = top.first_row.texts
     if 2 * len(set(texts).intersection(expected.columns)) > min(len(texts), len(expected.columns)):

@@ -17,7 +17,7 @@ import pandas as pd
 from wekabridge.data import Bools, Floats, Ints
 from wekabridge.errors import DataError
 from wekabridge.io.delimited.dialect import first_rows
-from wekabridge.io.delimited.grid import Scan, Texts, Top
+from wekabridge.io.delimited.grid import FirstRows, Scan, Texts
 from wekabridge.io.delimited.rows import Block, Cell, Dialect, Opener, Row, blocks
 
 Part = TypeVar("Part")
@@ -51,7 +51,7 @@ class TextGrid:
     def first_rows(self) -> list[Row]:
         return first_rows(self.opener, self.dialect)
 
-    def scan(self, top: Top, mark: str, numbers: Collection[int], texts: Collection[int]) -> Scan:
+    def scan(self, top: FirstRows, mark: str, numbers: Collection[int], texts: Collection[int]) -> Scan:
         empty_lines: set[int] = set()
 
         def read_part(block: Block) -> tuple[dict[int, Any], Ints, int]:
@@ -131,7 +131,7 @@ def _in_threads(work: Callable[[Block], Part], parts: Iterator[Block]) -> Iterat
         yield from (future.result() for future in pending)
 
 
-def _data_rows(block: Block, dialect: Dialect, top: Top, empty_lines: set[int]) -> tuple[bytes, Ints, int]:
+def _data_rows(block: Block, dialect: Dialect, top: FirstRows, empty_lines: set[int]) -> tuple[bytes, Ints, int]:
     """A block's rows of data, all equally long; their lines; and how often the header recurs, as in pasted files.
 
     The lines of any empty rows that are kept are added to `empty_lines`.
@@ -182,7 +182,7 @@ def _odd_rows(content: bytes, dialect: Dialect, width: int) -> Bools:
     return odd
 
 
-def _of_full_length(line: int, text: str, dialect: Dialect, top: Top) -> str:
+def _of_full_length(line: int, text: str, dialect: Dialect, top: FirstRows) -> str:
     """A row may differ from the first only by empty cells at the end, under no name."""
     delimiter = dialect.delimiter
     length = text.count(delimiter) + 1

@@ -14,7 +14,7 @@ from wekabridge.errors import SettingError
 from wekabridge.io.delimited.cells import typed_values
 from wekabridge.io.delimited.column import TextColumn
 from wekabridge.io.delimited.dialect import find_number_style
-from wekabridge.io.delimited.grid import Grid, Scan, Texts, Top
+from wekabridge.io.delimited.grid import CellGrid, FirstRows, Scan, Texts
 from wekabridge.io.delimited.naming import named_top
 from wekabridge.io.delimited.numbers import NumberStyle, plain_number
 from wekabridge.io.expected import Expected
@@ -55,7 +55,7 @@ class Options:
             raise SettingError(f"header is {self.header!r}; it must be True, False or None.")
 
 
-def read_table(grid: Grid, relation: str, options: Options) -> Dataset:
+def read_table(grid: CellGrid, relation: str, options: Options) -> Dataset:
     top, names, layout, notes = named_top(grid.first_rows, options.header, options.names, options.expected)
     to_predict = bool(options.expected and options.expected.is_saved)
     top = replace(top, keeps_empty_rows=to_predict)  # Predictions must line up with the rows that they are for.
@@ -102,7 +102,7 @@ def _unused_columns(names: list[str], layout: published.Layout | None, options: 
     return unused - {layout.attack} if layout else unused
 
 
-def _scan_columns(grid: Grid, top: Top, style: NumberStyle, kinds: list[str | None]) -> Scan:
+def _scan_columns(grid: CellGrid, top: FirstRows, style: NumberStyle, kinds: list[str | None]) -> Scan:
     """Columns that start with plain numbers take the fast path, and a second pass if they don't go on so."""
 
     def starts_plain(at: int) -> bool:
@@ -166,7 +166,7 @@ def _line_breaks(scanned: Scan, row: int) -> int:
     return sum(column.cells[column.codes[row]].text.count("\n") for column in texts)
 
 
-def _drop_margins(columns: dict[str, Any], top: Top) -> list[str]:
+def _drop_margins(columns: dict[str, Any], top: FirstRows) -> list[str]:
     """Drop empty columns without a name, and the row numbers that pandas and R write under no name."""
     unnamed = [name for name, text in zip(columns, top.first_row.texts, strict=True) if not text]
     names = list(columns)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from wekabridge.report.blocks import Block, Bullets, Text
-from wekabridge.report.table import Table
+from wekabridge.report.table import ReportTable
 from wekabridge.runs import Record
 
 TITLE = "Data and audit"
@@ -18,4 +18,6 @@ def blocks(record: Record) -> Iterator[Block]:
         {"step": step, "rows": it.rows, "share of rows": it.rows / max(it.total_rows, 1), "cells": it.cells}
         for step, it in record.preprocessing.items()
     ]:
-        yield Table.of("preprocessing", "What each step changed in the training rows", rows, {"share of rows": "rate"})
+        yield ReportTable.of(
+            "preprocessing", "What each step changed in the training rows", rows, {"share of rows": "rate"}
+        )

@@ -8,7 +8,7 @@ import pandas as pd
 
 from wekabridge.report import plots
 from wekabridge.report.blocks import FULL, HALF, Block, Plot, Row
-from wekabridge.report.table import Table
+from wekabridge.report.table import ReportTable
 from wekabridge.runs import Record
 
 TITLE = "Confusion and ROC"
@@ -25,7 +25,7 @@ def blocks(record: Record) -> Iterator[Block]:
         partial(plots.plot_confusion, record),
         (FULL, plots.rows_height(min(classes, 30)) + 1.2) if is_wide else (HALF, 3.4),
         "Test rows, with the selected features. Blue is right and orange wrong; the shade is the share of the class.",
-        Table.of("confusion", "Confusion matrix", counts.rename_axis("actual").reset_index()),
+        ReportTable.of("confusion", "Confusion matrix", counts.rename_axis("actual").reset_index()),
     )
     curves = []
     if test.roc:
@@ -37,5 +37,5 @@ def blocks(record: Record) -> Iterator[Block]:
     rows = pd.DataFrame({"class": test.labels, "rows": np.sum(test.confusion, axis=1)}).join(
         figures.rename(columns=names)
     )
-    by_class = Table.of("classes", "Each class", rows, dict.fromkeys(RATES.values(), "rate"))
+    by_class = ReportTable.of("classes", "Each class", rows, dict.fromkeys(RATES.values(), "rate"))
     yield from (matrix, Row([*curves, by_class])) if is_wide else (Row([matrix, *curves]), by_class)

@@ -6,7 +6,7 @@ from functools import partial
 from wekabridge.report import plots
 from wekabridge.report.blocks import FULL, Block, Plot
 from wekabridge.report.sections.result import FORMS, by_heading
-from wekabridge.report.table import Table
+from wekabridge.report.table import ReportTable
 from wekabridge.runs import Record
 
 TITLE = "Size against score"
@@ -24,4 +24,4 @@ def blocks(record: Record) -> Iterator[Block]:
         {"size": point.size, "own score": point.score, **by_heading(point.held_out), "features": point.features}
         for point in record.front
     ]
-    yield Table.of("front", "Each subset of the front, on the test rows", rows, FORMS, unfolded=15)
+    yield ReportTable.of("front", "Each subset of the front, on the test rows", rows, FORMS, unfolded=15)

@@ -8,7 +8,7 @@ import pandas as pd
 
 from wekabridge.report import plots, sources
 from wekabridge.report.blocks import FULL, Block, Plot
-from wekabridge.report.table import Table
+from wekabridge.report.table import ReportTable
 from wekabridge.runs import Record
 
 TITLE = "Rankings"
@@ -33,10 +33,10 @@ def blocks(record: Record) -> Iterator[Block]:
             "In the order of Borda's count. A short line means that the rankings agree; selected features are in bold.",
         )
         if len(ranks) > 1:
-            yield Table.of(
+            yield ReportTable.of(
                 "agreement", "How far the rankings agree", ranks.corr().rename_axis("ranking").reset_index(),
                 dict.fromkeys(ranks.columns, "{:.2f}".format),
                 note="Spearman's correlation: 1 is the same order, and 0 is no relation.",
             )  # fmt: skip
     table["selected"] = np.where(table.index.isin(record.selected), "yes", "no")
-    yield Table.of("rankings", title, table.rename_axis("feature").reset_index(), note=note)
+    yield ReportTable.of("rankings", title, table.rename_axis("feature").reset_index(), note=note)

@@ -5,7 +5,7 @@ from typing import Any
 
 from wekabridge.evaluation.metrics import METRICS
 from wekabridge.report.blocks import Block, Bullets, Names, Terms, Text, Tile, Tiles
-from wekabridge.report.table import Table
+from wekabridge.report.table import ReportTable
 from wekabridge.report.text import counted, figure_text, form_of, heading, interval_text, points
 from wekabridge.runs import Record
 from wekabridge.runs.record import Evaluation, Form, Scores, Search
@@ -35,7 +35,7 @@ def blocks(record: Record) -> Iterator[Block]:
         yield Bullets("Notes", record.notes)
 
 
-def tables(record: Record) -> Iterator[Table]:
+def tables(record: Record) -> Iterator[ReportTable]:
     comparison, overlap = record.comparison, record.comparison.overlap
     rows = [
         {"subset": name, "features": len(each.features), **by_heading(each), **_more_figures(record, each)}
@@ -47,10 +47,12 @@ def tables(record: Record) -> Iterator[Table]:
         scores = ", ".join(f"{name} {figure_text('rate', value)}" for name, value in by_heading(guess).items())
         note = f"Always guessing the commonest class gives {scores}."
     forms: dict[str, Form] = FORMS | {"train seconds": "seconds", "test seconds": "seconds"}
-    yield Table.of("result", f"Tested on {record.rows.test:,} rows{seen}", rows, forms, note=note)
+    yield ReportTable.of("result", f"Tested on {record.rows.test:,} rows{seen}", rows, forms, note=note)
     if overlap and overlap.test and overlap.baseline:
         rest = [{"subset": "selected", **by_heading(overlap.test)}, {"subset": "all", **by_heading(overlap.baseline)}]
-        yield Table.of("unseen", f"On the {record.rows.test - overlap.rows:,} rows that training lacks", rest, FORMS)
+        yield ReportTable.of(
+            "unseen", f"On the {record.rows.test - overlap.rows:,} rows that training lacks", rest, FORMS
+        )
     differences = [
         {
             "metric": heading(name), "difference": it.value, "from": it.low, "to": it.high,
@@ -59,7 +61,7 @@ def tables(record: Record) -> Iterator[Table]:
         for name, it in comparison.over_all_features.items()
     ]  # fmt: skip
     pairing = "paired over the test rows" if comparison.is_paired else "unpaired, since the run kept no predictions"
-    yield Table.of(
+    yield ReportTable.of(
         "differences", "Selected against all features, in percentage points", differences,
         dict.fromkeys(("difference", "from", "to"), points), note=f"The intervals are a bootstrap's at 95%, {pairing}.",
     )  # fmt: skip

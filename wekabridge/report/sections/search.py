@@ -5,7 +5,7 @@ from functools import partial
 
 from wekabridge.report import plots
 from wekabridge.report.blocks import HALF, Block, Plot, Row
-from wekabridge.report.table import Table
+from wekabridge.report.table import ReportTable
 from wekabridge.runs import Record
 
 TITLE = "Search"
@@ -26,6 +26,6 @@ def blocks(record: Record) -> Iterator[Block]:
     yield Row([convergence, Plot("Score by subset size", partial(plots.plot_sizes, record), (HALF, 3.2), caveat)])
     subsets = [subset.to_dict() for subset in search.best_by_size]
     are_short = search.best_by_size[:15][-1].size < 40
-    yield Table.of(
+    yield ReportTable.of(
         "sizes", "The best subset at each size", subsets, unfolded=15 if are_short and not record.front else 3
     )

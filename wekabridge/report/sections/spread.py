@@ -9,7 +9,7 @@ import numpy as np
 from wekabridge.report import plots, sources
 from wekabridge.report.blocks import FULL, Block, Plot, Text
 from wekabridge.report.sections.result import FORMS, by_heading
-from wekabridge.report.table import Table
+from wekabridge.report.table import ReportTable
 from wekabridge.runs import Record
 
 TITLE = "Spread"
@@ -30,7 +30,7 @@ def blocks(record: Record) -> Iterator[Block]:
         partial(plots.plot_frequency, record),
         (FULL, plots.rows_height(min(len(shares), plots.MOST_FEATURES))),
         "The most chosen features. Those selected in the main result are in bold.",
-        Table.of("frequency", title, shares.reset_index(), dict.fromkeys(shares.columns, "rate")),
+        ReportTable.of("frequency", title, shares.reset_index(), dict.fromkeys(shares.columns, "rate")),
     )
     forms: dict[str, Any] = FORMS | {"run": str, "seed": str}
     for name, spread in record.spreads.items():
@@ -38,10 +38,10 @@ def blocks(record: Record) -> Iterator[Block]:
             {"run": at, "seed": run.seed, **by_heading(run), "size": len(run.selected), "features": run.selected}
             for at, run in enumerate(spread.runs, start=1)
         ]
-        yield Table.of(name.replace(" ", "-"), name.capitalize(), rows, forms, unfolded=10)
+        yield ReportTable.of(name.replace(" ", "-"), name.capitalize(), rows, forms, unfolded=10)
 
 
-def summary(record: Record) -> Table:
+def summary(record: Record) -> ReportTable:
     rows = [
         {
             "over": f"{len(spread.runs)} {name}",
@@ -55,4 +55,4 @@ def summary(record: Record) -> Table:
     ]
     note = "Stability is Nogueira's index: 1 if all runs chose alike, and near 0 for random subsets."
     rates = ("mean accuracy", "deviation", "lowest", "highest")
-    return Table.of("spread", "The spread", rows, dict.fromkeys(rates, "rate"), note=note)
+    return ReportTable.of("spread", "The spread", rows, dict.fromkeys(rates, "rate"), note=note)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from wekabridge.report.blocks import Block
-from wekabridge.report.table import Table
+from wekabridge.report.table import ReportTable
 from wekabridge.runs import Record
 
 TITLE = "Stages"
@@ -12,4 +12,4 @@ TITLE = "Stages"
 def blocks(record: Record) -> Iterator[Block]:
     if record.stages:
         rows = [{"stage": name, "size": len(kept), "features": kept} for name, kept in record.stages.items()]
-        yield Table.of("stages", "What each stage kept", rows)
+        yield ReportTable.of("stages", "What each stage kept", rows)

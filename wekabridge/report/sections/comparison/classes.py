@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from wekabridge.report.blocks import Block
-from wekabridge.report.table import Table
+from wekabridge.report.table import ReportTable
 from wekabridge.runs.record import Form
 from wekabridge.runs.study import Study
 
@@ -15,4 +15,4 @@ def blocks(study: Study) -> Iterator[Block]:
         wide = recalls.set_index(["selector", "learner", "class"])["recall"].unstack(sort=False).add_prefix("of ")
         forms: dict[str, Form] = dict.fromkeys(wide.columns, "rate")
         note = "Pooled over the splits."
-        yield Table.of(f"recall-{number}", f"Recall in {data}", wide.reset_index(), forms, note=note, unfolded=10)
+        yield ReportTable.of(f"recall-{number}", f"Recall in {data}", wide.reset_index(), forms, note=note, unfolded=10)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from wekabridge.report.blocks import Block, Bullets
-from wekabridge.report.table import Table
+from wekabridge.report.table import ReportTable
 from wekabridge.report.text import counted
 from wekabridge.runs.study import KEYS, Study
 
@@ -19,4 +19,4 @@ def blocks(study: Study) -> Iterator[Block]:
         yield Bullets(name, [size, *data.notes, *list(notes)[:MOST_NOTES]])
     failed = study.scores.groupby([*KEYS, "error"], sort=False).size()
     if len(failed):
-        yield Table.of("failures", "The cells that failed", failed.reset_index(name="cells"))
+        yield ReportTable.of("failures", "The cells that failed", failed.reset_index(name="cells"))

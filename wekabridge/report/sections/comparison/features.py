@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from wekabridge.report.blocks import Block
-from wekabridge.report.table import Table
+from wekabridge.report.table import ReportTable
 from wekabridge.runs.study import Study
 
 TITLE = "Features"
@@ -14,4 +14,4 @@ def blocks(study: Study) -> Iterator[Block]:
         shares = chosen.set_index(["feature", "selector"])["share"].unstack(sort=False).fillna(0).add_prefix("by ")
         shares = shares.loc[shares.sum(axis="columns").sort_values(ascending=False, kind="stable").index]
         title, forms = f"How often each feature of {data} was chosen", dict.fromkeys(shares.columns, "{:.0%}".format)
-        yield Table.of(f"features-{number}", title, shares.reset_index(), forms, unfolded=12)
+        yield ReportTable.of(f"features-{number}", title, shares.reset_index(), forms, unfolded=12)

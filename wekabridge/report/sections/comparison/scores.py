@@ -6,7 +6,7 @@ from dataclasses import replace
 import pandas as pd
 
 from wekabridge.report.blocks import Block, Export, Text
-from wekabridge.report.table import Table
+from wekabridge.report.table import ReportTable
 from wekabridge.report.text import figure_text, form_of, heading, with_spread
 from wekabridge.runs.record import Form
 from wekabridge.runs.study import KEYS, Study
@@ -29,8 +29,8 @@ def blocks(study: Study) -> Iterator[Block]:
     for at in range(0, len(study.metrics), ACROSS):
         rest = {name: form_of(name) for name in study.metrics[at : at + ACROSS]}
         yield _means(study, f"metrics-{at // ACROSS + 1}", f"Every metric, part {at // ACROSS + 1}", rest)
-    yield Export(Table.of("scores", "Every cell", study.scores, {"seed": str}))
-    yield Export(Table.of("summary", "Means and deviations", study.summary))
+    yield Export(ReportTable.of("scores", "Every cell", study.scores, {"seed": str}))
+    yield Export(ReportTable.of("summary", "Means and deviations", study.summary))
 
 
 def warnings(study: Study) -> Iterator[str]:
@@ -43,7 +43,7 @@ def warnings(study: Study) -> Iterator[str]:
         yield f"In {name}, {figure_text('rate', share)} of the test rows repeat a training row."
 
 
-def by_learner(study: Study, metric: str) -> Table:
+def by_learner(study: Study, metric: str) -> ReportTable:
     """A row for each data set and selector, and a column for each learner."""
     summary, form = study.summary.set_index(KEYS), form_of(metric)
     means, deviations = (summary[name].unstack(sort=False) for name in (metric, f"{metric}_sd"))
@@ -51,7 +51,7 @@ def by_learner(study: Study, metric: str) -> Table:
     # A learner may have any name, so its column is marked off from ours.
     frame = pd.concat([sizes, means.add_prefix("with ")], axis="columns").reset_index()
     note = "The mean ± the standard deviation over the splits."
-    table = Table.of(
+    table = ReportTable.of(
         metric.replace("_", "-"), f"Test {heading(metric)}", frame, {"features": "count"}, note=note, unfolded=40
     )
     texts = {
@@ -61,11 +61,13 @@ def by_learner(study: Study, metric: str) -> Table:
     return replace(table, text=table.text.assign(**texts, data=frame["data"].mask(frame["data"].duplicated(), "")))
 
 
-def _means(study: Study, name: str, title: str, forms: dict[str, Form], note: str = "") -> Table:
+def _means(study: Study, name: str, title: str, forms: dict[str, Form], note: str = "") -> ReportTable:
     summary = study.summary
     names = {key: heading(key) if key in study.metrics else key.replace("_", " ") for key in forms}
     more = ["stability"] * ("features" in forms)
-    table = Table.of(name, title, summary[[*KEYS, "runs", *forms, *more]].rename(columns=names), note=note, unfolded=10)
+    table = ReportTable.of(
+        name, title, summary[[*KEYS, "runs", *forms, *more]].rename(columns=names), note=note, unfolded=10
+    )
     texts = {
         names[key]: [with_spread(form, *pair) for pair in zip(summary[key], summary[f"{key}_sd"], strict=True)]
         for key, form in forms.items()

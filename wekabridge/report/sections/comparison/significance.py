@@ -6,7 +6,7 @@ from typing import Any
 
 from wekabridge.report import plots, study_plots
 from wekabridge.report.blocks import FULL, Block, Plot, Text
-from wekabridge.report.table import Table
+from wekabridge.report.table import ReportTable
 from wekabridge.report.text import MISSING, counted, form_of, heading, points
 from wekabridge.runs.statistics import ALPHA, FEWEST_FOR_FRIEDMAN, FEWEST_FOR_WILCOXON
 from wekabridge.runs.study import Study
@@ -23,7 +23,7 @@ def blocks(study: Study) -> Iterator[Block]:
     gaps: dict[str, Any] = dict.fromkeys(("difference", "low", "high"), points if is_rate else "decimal")
     unit = " in percentage points" if is_rate else ""
     note = f"The mean difference{unit} with its 95% interval; p_holm allows for the number of selectors."
-    yield Table.of("t-tests", "The corrected t-tests", study.t_tests, P_VALUES | gaps, note=note, unfolded=10)
+    yield ReportTable.of("t-tests", "The corrected t-tests", study.t_tests, P_VALUES | gaps, note=note, unfolded=10)
     yield Text(over_data_sets(study))
     if (ranked := study.friedman) is None:
         return
@@ -32,24 +32,24 @@ def blocks(study: Study) -> Iterator[Block]:
         partial(study_plots.plot_critical_difference, study),
         (FULL, plots.rows_height(len(ranked.ranks)) + 0.6),
         "A bar joins those that Nemenyi's test can't tell apart at 5%. Trust a gap only if Friedman's test finds one.",
-        Table.of("ranks", "Mean ranks", ranked.ranks.rename_axis("selector").reset_index(name="mean rank")),
+        ReportTable.of("ranks", "Mean ranks", ranked.ranks.rename_axis("selector").reset_index(name="mean rank")),
         name="critical-difference",
     )
     too_few = f"The test needs {FEWEST_FOR_WILCOXON} data sets or more." * (
         len(study.by_data_set) < FEWEST_FOR_WILCOXON
     )
-    yield Table.of(
+    yield ReportTable.of(
         "wilcoxon", "Wilcoxon's test over the data sets", study.wilcoxon, P_VALUES, note=too_few, unfolded=10
     )
 
 
-def wins(study: Study) -> Table:
+def wins(study: Study) -> ReportTable:
     title = f"Wins, ties and losses in {heading(study.record.metric)} against {study.scores['selector'].iloc[0]}"
     note = (
         "One corrected t-test at 5% for each data set and learner. "
         "Untested means fewer than two splits, or that all share their test rows."
     )
-    return Table.of("wins", title, study.wins, note=note)
+    return ReportTable.of("wins", title, study.wins, note=note)
 
 
 def over_data_sets(study: Study) -> str:
