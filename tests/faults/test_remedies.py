@@ -38,3 +38,13 @@ def test_weka_s_refusal_names_drop_and_convert_has_it(flows, cli):
 def test_the_class_is_not_dropped(flows):
     with pytest.raises(wb.SettingError, match="target="):
         wb.convert(flows, drop=wb.read(flows).target)
+
+
+def test_a_date_is_kept_once_it_is_read_as_its_message_says(tmp_path):
+    frame = synthetic_flows(120).frame
+    frame.insert(0, "day", [f"2024-05-{row % 28 + 1:02}" for row in range(120)])
+    frame.to_csv(file := tmp_path / "days.csv", index=False)
+    with pytest.raises(wb.SettingError, match="--type COLUMN=nominal"):
+        wb.select(file, SelectKBest(k=2), "NaiveBayes", keep="day")
+    labels = wb.read(file, types={"day": "nominal"})
+    assert "day" in wb.select(labels, SelectKBest(k=2), "NaiveBayes", keep="day").selected

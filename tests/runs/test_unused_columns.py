@@ -73,6 +73,7 @@ def test_predict_names_a_feature_without_values(cli, finished_run):
     [
         (("--test", "unlabelled.csv"), "unlabelled.csv lacks the class column"),
         (("--target", "flag", "--drop", "flag"), "'flag' is the class, so it can't be left out"),
+        (("--keep", "day"), "--type COLUMN=nominal"),
         (("--keep", "flag", "--drop", "flag"), "names 'flag', which is not a feature"),
         (("--drop", "flga"), "Did you mean 'flag'?"),
     ],

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from wekabridge.data.columns import kind_of
+from wekabridge.errors import WekaBridgeError
 from wekabridge.evaluation import Result
+from wekabridge.evaluation.metrics import as_metric
 from wekabridge.runs import handover
 from wekabridge.runs.approach import Selection
 from wekabridge.runs.description import rankings_of, search_of
@@ -18,6 +21,7 @@ from wekabridge.runs.splits import Split
 from wekabridge.runs.trial import Trial, curve_labels, model_rows
 from wekabridge.runs.uncertainty import compare, result_scores
 from wekabridge.runs.workspace import Workspace
+from wekabridge.selection.methods.searching import SearchingMethod
 from wekabridge.workers import Workers
 
 
@@ -44,6 +48,7 @@ def final_model(
         timed = subset.run(baseline.engine)
         times = {name: getattr(timed, name) for name in ("engine", "train_seconds", "test_seconds")}
         test = test.model_copy(update=times)
+    test, baseline = _with_metric(test, result, selector), _with_metric(baseline, baseline_result, selector)
     groups = np.arange(len(rows.test.frame)) if rows.test_groups is None else pd.factorize(rows.test_groups)[0]
     notes = [*selection.notes, *rows.train.notes, *rows.test.notes]
     if workspace.folder is not None:
@@ -77,6 +82,20 @@ def tested_point(shared: tuple[Any, Split, str], point: dict[str, Any]) -> Front
     learner, rows, engine = shared
     result = Trial.of(learner, rows.with_features(point["features"])).run(engine)
     return FrontPoint.model_validate(point | {"held_out": result_scores(result)})
+
+
+def _with_metric(evaluation: Evaluation, result: Result, selector: Any) -> Evaluation:
+    """With the test rows' value of the metric that the search used, or of each part of its mix."""
+    if not isinstance(selector, SearchingMethod) or selector.metric is None:
+        return evaluation
+    values: dict[str, float | None] = {}
+    for metric in map(as_metric, selector.metric if isinstance(selector.metric, Mapping) else [selector.metric]):
+        try:
+            priced = replace(result, costs=result.target.cost_matrix(selector.costs))
+            values[metric.name] = priced.score(metric, selector.positive)
+        except (WekaBridgeError, ValueError):  # The test rows may have a class too many or too few for it.
+            values[metric.name] = None
+    return Evaluation.model_validate(evaluation.to_dict() | {"searched_by": values})
 
 
 def _test(workspace: Workspace, task: tuple[str, str, Trial]) -> tuple[Result, Evaluation]:

@@ -89,6 +89,7 @@ class Evaluation(Scores):
     train_seconds: Number
     test_seconds: Number
     is_resampled: bool = False
+    searched_by: dict[str, NumberOrNone] = {}  # The search's metric, or each part of its mix, by name.
     roc: list[Curve] = []
     weka: Recipe | None = None
 

@@ -36,7 +36,7 @@ from wekabridge.studies.reproduction import published_cells
 from wekabridge.workers import Workers
 
 # Of an evaluation's keys, the files don't determine these: the rows that they hold were prepared already.
-UNDETERMINED = {"train_seconds", "test_seconds", "engine", "unseen", "is_resampled", "weka", "title"}
+UNDETERMINED = {"searched_by", "train_seconds", "test_seconds", "engine", "unseen", "is_resampled", "weka", "title"}
 
 
 class Verdict(NamedTuple):

@@ -147,7 +147,7 @@ def evaluate(
         extra = {} if detection is None else {"detection": detection.to_dict()}
         print_json(result.to_dict() | extra | {"target": data.target, "audit": list(map(str, findings))})
         return
-    print(f"Scheme: {result.scheme}\nClass:  {data.target}\n")
+    print(f"Scheme: {result.scheme}\n")
     if not no_model:
         text = model_text(result.scheme, data) if model is None else model.model_text()
         print(f"=== Classifier model{'' if model_file else ' (full training set)'} ===\n\n{text.strip()}\n")

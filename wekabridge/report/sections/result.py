@@ -1,8 +1,13 @@
 """The selected features, tested against all features and against guessing."""
 
+import contextlib
 from collections.abc import Iterator
 from typing import Any
 
+import numpy as np
+
+from wekabridge.data import label_text
+from wekabridge.errors import SettingError
 from wekabridge.evaluation.metrics import METRICS
 from wekabridge.report.blocks import Block, Bullets, Names, Terms, Text, Tile, Tiles
 from wekabridge.report.table import ReportTable
@@ -105,11 +110,20 @@ def by_heading(scores: Scores) -> dict[str, float]:
 
 
 def _more_figures(record: Record, each: Evaluation) -> dict[str, Any]:
-    """Weighted F1, MCC, the times, and the search's own metric wherever the confusion matrix gives it."""
-    settings, names = record.settings.to_dict(), ["f1", "mcc"]
-    if (metric := settings.get("metric")) in ("g_mean", "kappa"):
-        names.append(metric)
-    figures = {heading(name): METRICS[name].of_confusion(each.confusion, each.labels) for name in names}
+    """Weighted F1, MCC, the times, and the search's own metric: from the confusion matrix wherever that gives it."""
+    settings, values = record.settings.to_dict(), {"f1": None, "mcc": None, **each.searched_by}
+    if isinstance(metric := settings.get("metric"), str) and metric in METRICS:
+        values.setdefault(metric)  # Format 1 has no `searched_by`.
+    named = {label_text(label) for label in np.ravel(settings.get("positive", [])).tolist() if label is not None}
+    positive = [at for at, label in enumerate(each.labels) if label in named]
+    for name in values:
+        if name in METRICS and not METRICS[name].needs_distributions:
+            with contextlib.suppress(SettingError):  # It needs the costs, which the settings may hold only a digest of.
+                values[name] = METRICS[name].of_confusion(each.confusion, each.labels, named_positive=positive)
+    figures = {
+        heading(name) if name in METRICS else f"{name} (own metric)": np.nan if value is None else value
+        for name, value in values.items()
+    }
     return figures | {"train seconds": each.train_seconds, "test seconds": each.test_seconds}
 
 

@@ -68,6 +68,8 @@ class CompactSelector(SearchingMethod):
     found_nothing_ : bool
         Whether no subset did measurably better than chance. The smallest is then selected, and a note says so.
 
+    Notes
+    -----
     The other attributes are those of `SearchingMethod`.
 
     Examples
