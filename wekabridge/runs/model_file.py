@@ -23,7 +23,7 @@ from wekabridge.runs.run import Run, open_run
 def load_model(path: str | PathLike[str], **options: Any) -> Any:
     model, file = learners.load_model(path, **options), Path(path).expanduser()
     if (run := _run_of(file)) or model.relation_.endswith(layout.PREPARED):
-        model.require_form_ = functools.partial(_require_prepared, file, run and run.folder)
+        model.require_form_ = functools.partial(_require_prepared, file, run.folder if run else None)
     return model
 
 
