@@ -37,7 +37,7 @@ def test_the_results_file_is_the_experimenters_own(evaluator, scheme, target, fl
     frame = flows.frame[[*flows.frame.columns.drop(target), target]]
     source, ours, theirs = (tmp_path / f"{name}.arff" for name in ("flows", "ours", "theirs"))
     wb.write(replace(flows, frame=frame, relation="flows"), source)
-    wb.Experiment(scheme, source, runs=2, folds=3, positive="normal").run().save(ours)
+    wb.Experiment(scheme, wb.read(source, target=target), runs=2, folds=3, positive="normal").run().save(ours)
     weka(
         "weka.experiment.Experiment", "-r", "-L", 1, "-U", 2, "-T", source,
         "-D", f'weka.experiment.InstancesResultListener -O "{theirs.as_posix()}"',
@@ -60,7 +60,7 @@ def test_the_results_file_is_the_experimenters_own(evaluator, scheme, target, fl
 def test_percentage_splits_are_the_experimenters(evaluator, scheme, target, order, flows, tmp_path):
     source, theirs = tmp_path / "flows.arff", tmp_path / "theirs.arff"
     wb.write(replace(flows, frame=flows.frame[[*flows.frame.columns.drop(target), target]]), source)
-    ours = wb.Experiment(scheme, source, runs=3, percent=61, keep_order=bool(order)).run().table
+    ours = wb.Experiment(scheme, wb.read(source, target=target), runs=3, percent=61, keep_order=bool(order)).run().table
     weka(
         "weka.experiment.Experiment", "-r", "-L", 1, "-U", len(ours), "-T", source,
         "-D", f'weka.experiment.InstancesResultListener -O "{theirs.as_posix()}"',

@@ -40,7 +40,7 @@ def test_the_command_can_be_pasted_into_a_shell(run):
 def test_only_figures_worse_than_published_are_marked(study):
     assert re.findall(r'<small class="worse">(.*?)<', page_of(study)) == ["▼ 2.50", "▲ 2.50"]
     for text in (
-        "97.00%<small>± 1.41",
+        "97.00%<small>± 12.71",
         'published">99.5%<',
         "The search sees the test rows.",
         "Drew 5 rows.",

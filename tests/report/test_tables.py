@@ -59,7 +59,7 @@ def test_markdown_renders_to_the_same_names(run):
 def test_a_studys_markdown_is_its_papers_tables(study):
     text = wb.report.markdown_tables(study)
     assert "| GOA | published | 16 | 99.5% | 0.5% |" in text
-    assert "|  | held out | 12.5 ± 2.1 | 97.00% ± 1.41 |" in text
+    assert "|  | held out | 12.5 ± 19.1 | 97.00% ± 12.71 |" in text
     assert "Confusion" not in text
     with pytest.raises(wb.SettingError, match=r"no table 'searches'.*paper-searches"):
         wb.report.markdown_tables(study, ["searches"])
@@ -107,7 +107,7 @@ def test_the_terminal_gets_the_result(run, capsys):
 def test_the_terminal_gets_a_studys_tables(study, capsys):
     wb.report.show_run(study)
     out = capsys.readouterr().out
-    for text in ("quick", "published", "99.5%", "97.00% ± 1.41", "rate 8", "2 seeds"):
+    for text in ("quick", "published", "99.5%", "97.00% ± 12.71", "rate 8", "2 seeds"):
         assert text in out
 
 

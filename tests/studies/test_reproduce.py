@@ -1,11 +1,13 @@
-"""Each recipe on the real data, with its sizes cut down so that it runs in seconds."""
+"""Each recipe on synthetic and on real data, with its sizes cut down so that it runs in seconds."""
 
 import json
+from pathlib import Path
 
 import pandas as pd
 import pytest
 
 import wekabridge as wb
+from tests.studies.synthetic_sets import write_all
 from wekabridge.selection.methods import base, presets
 from wekabridge.studies.papers import PAPERS, chi2_corr, ga_mi, goa_knn, hybfs
 from wekabridge.studies.samples import draw_apart
@@ -18,9 +20,31 @@ def small(monkeypatch):
     monkeypatch.setattr(chi2_corr, "ROWS", 300)
     monkeypatch.setattr(ga_mi, "UNSW_COUNTS", dict.fromkeys(ga_mi.UNSW_COUNTS, (4, 5)))
     monkeypatch.setattr(ga_mi, "KDD_ROWS", (30, 100))
-    monkeypatch.setattr(hybfs, "QUICK_ROWS", 60)
-    monkeypatch.setattr(hybfs, "QUICK_SEARCH", {"search_rows": 20, "max_evaluations": 4})
+    monkeypatch.setattr(hybfs, "QUICK_ROWS", 240)
+    monkeypatch.setattr(hybfs, "QUICK_SEARCH", {"search_rows": 160, "max_evaluations": 4})
     monkeypatch.setattr(hybfs, "QUICK_FORWARD_EVALUATIONS", 80)
+
+
+def accuracies(run):
+    """By table, row and source. What scikit-learn decides is left out, since it differs between its releases."""
+    return {
+        f"{table.name}: {cell.row}, {cell.source}, {cell.figure}": round(cell.values[0], 4)
+        for table in run.record.study.tables
+        for cell in table.cells
+        if cell.source != "published" and cell.figure in ("accuracy", "k = 3", "share of rows")
+        if cell.row != "compact" and table.name != "listed-network"
+    }
+
+
+@pytest.mark.filterwarnings("ignore:Got `batch_size`")
+@pytest.mark.usefixtures("small")
+@pytest.mark.parametrize("paper", PAPERS)
+def test_a_recipe_keeps_its_figures_on_synthetic_rows(paper, tmp_path):
+    """After a wanted change to a recipe, write its `accuracies` to pinned.json again."""
+    write_all(tmp_path)
+    run = wb.reproduce(paper, tmp_path, readings=True, n_jobs=1)
+    assert accuracies(run) == json.loads(Path(__file__).with_name("pinned.json").read_text())[paper]
+    assert any("compact" in table.rows for table in run.record.study.tables)
 
 
 @pytest.mark.slow

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from scipy import stats
 
 from wekabridge.report.table import ReportTable
 from wekabridge.report.text import MISSING, distance_text, figure_text
@@ -57,21 +58,26 @@ class SideBySide:
         values = self.values.get((row, source, figure), [])
         return statistics.stdev(values) if len(values) > 1 else None
 
+    def margin(self, row: str, source: str, figure: str) -> float | None:
+        """Half the width of the mean's 95% interval, by Student's t."""
+        deviation, count = self.deviation(row, source, figure), len(self.values.get((row, source, figure), []))
+        return None if deviation is None else float(stats.t.ppf(0.975, count - 1)) * deviation / math.sqrt(count)
+
     def entry(self, row: str, source: str, figure: str) -> Entry:
-        mean, deviation = self.mean(row, source, figure), self.deviation(row, source, figure)
+        mean, margin = self.mean(row, source, figure), self.margin(row, source, figure)
         if mean is None:
             return Entry()
         definition = self.paper.definitions[figure]
         if source == PUBLISHED:  # Padding with zeros would claim digits that the paper may not give.
             return Entry(f"{mean * 100:g}%" if definition.form == "rate" else f"{mean:,g}")
-        spread = "" if deviation is None else f"± {distance_text(definition.form, deviation)}"
+        spread = "" if margin is None else f"± {distance_text(definition.form, margin)}"
         return Entry(
             figure_text(definition.form, mean), spread, _gap(definition, mean, self.mean(row, PUBLISHED, figure))
         )
 
     @property
     def table(self) -> ReportTable:
-        """A line for each row and source. With several seeds, each figure's column has one for its spread."""
+        """A line for each row and source. With several seeds, each figure's column has two for its spread."""
         paper, filled = self.paper, {key[:2] for key in self.values}
         lines = [(row, source) for row in paper.rows for source in paper.sources if (row, source) in filled]
         frame = pd.DataFrame(lines, columns=["row", "source"])
@@ -82,6 +88,7 @@ class SideBySide:
             frame[figure] = pd.Series([self.mean(*line, figure) for line in lines], dtype=float)
             if has_spread:
                 frame[f"{figure} sd"] = pd.Series([self.deviation(*line, figure) for line in lines], dtype=float)
+                frame[f"{figure} margin"] = pd.Series([self.margin(*line, figure) for line in lines], dtype=float)
         return ReportTable(
             f"paper-{paper.name}", paper.title, frame, text.rename(columns={"row": ""}), paper.figures, paper.note
         )

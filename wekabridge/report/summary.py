@@ -26,7 +26,7 @@ def show_run(run: RunOrPath) -> None:
         _show_facts(
             {"Study": record.settings.method, "Paper": record.study.citation, "Preset": result.facts(record)["Preset"]}
             | record.study.protocols
-            | ({"Spread": f"Ours are the mean ± standard deviation over {seeds} seeds."} if seeds > 1 else {})
+            | ({"Spread": f"Ours are means of {seeds} seeds, with 95% intervals."} if seeds > 1 else {})
         )
         for paper in record.study.tables:
             _show(SideBySide.of(paper).table, shutil.get_terminal_size(fallback=(120, 24)).columns)

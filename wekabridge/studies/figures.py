@@ -15,7 +15,7 @@ DEFINITIONS = {  # Any other figure is a rate that is better higher.
     **dict.fromkeys(("FP", "FN"), Figure(form="count", greater_is_better=False)),
     **dict.fromkeys(("features", "TP", "TN"), Figure(form="count", greater_is_better=None)),
     **dict.fromkeys(("seconds", "training seconds"), Figure(form="seconds", greater_is_better=None)),
-    "share of rows": Figure(form="rate", greater_is_better=None),
+    **dict.fromkeys(("share of rows", "share of cells"), Figure(form="rate", greater_is_better=None)),
 }
 
 

@@ -12,16 +12,19 @@ from wekabridge import datasets
 from wekabridge.data import Dataset
 from wekabridge.evaluation import Result
 from wekabridge.evaluation.findings import screen
-from wekabridge.runs.approach import Approach, Selection
+from wekabridge.runs.approach import Approach, Selection, prepared
 from wekabridge.runs.record import Evaluation, StudyCurve
 from wekabridge.runs.splits import Design, Split, groups_of_copies
 from wekabridge.runs.tables import labelled, usable
-from wekabridge.runs.trial import Trial, roc_curve
+from wekabridge.runs.trial import Trial, roc_curve, with_one_header
 from wekabridge.runs.workspace import Workspace
+from wekabridge.selection.methods import CompactSelector
+from wekabridge.studies.figures import detection
 from wekabridge.workers import Workers, one_blas_thread
 
 DESCRIBED = "as described"  # The paper's own order of steps, even where that lets test rows in.
 HELD_OUT = "held out"  # Preprocessing, ranking and search see the training rows only, and none of those tests.
+COMPACT = "compact"  # The row of our default method, beside the paper's.
 
 
 @dataclass(frozen=True)
@@ -68,6 +71,7 @@ class Reproduction:
     settings: Mapping[str, Any]
     data_dir: Path | None
     workspace: Workspace
+    has_readings: bool  # Whether to add other readings of the paper, and the row of compact.
     exports: bool  # Whether the rows behind each figure are written, for `verify`.
     loaded: dict[str, tuple[Dataset, list[str]]]  # Data sets and their notes, so that all seeds share one reading.
     values: dict[Place, float] = field(default_factory=dict)
@@ -109,6 +113,21 @@ class Reproduction:
         self.notes += selection.notes
         return selection
 
+    def compact(self, name: str, beside: Selection, train: Dataset, learner: Any = None) -> Selection:
+        """Our default method's subset, with the preprocessing and the learner of the paper's."""
+        rows = prepared(train.take(beside.rows), beside.steps)
+        return self.fit(f"{COMPACT}, {name}", CompactSelector(learner or beside.learner), rows)
+
+    def fill(
+        self, table: PublishedTable, source: str, trials: Mapping[str, Trial],
+        figures: Callable[[Evaluation], Mapping[str, float]] = detection,
+    ) -> dict[str, Tested]:  # fmt: skip
+        """Test each trial, and put its figures into the table's row of that name."""
+        tested = self.test(f"{table.name}, {source}", trials)
+        for row, each in tested.items():
+            self.enter(table, row, source, figures(each.record))
+        return tested
+
     def test(self, group: str, trials: Mapping[str, Trial]) -> dict[str, Tested]:
         """Run the trials side by side, or the folds of their cross-validations."""
         workspace, tested = self.workspace, {}
@@ -136,6 +155,14 @@ class Reproduction:
 
     def plot(self, name: str, source: str, result: Result, label: str) -> None:
         self.curves.append(StudyCurve(name=name, source=source, **roc_curve(result, label).to_dict()))
+
+
+def preprocessed(split: Split, *steps: Any) -> Split:
+    """The split after these steps, which learn from its training rows."""
+    features = split.train.X
+    for step in steps:
+        features = step.fit_transform(features, split.train.y)
+    return with_one_header(split.train, split.test, steps)
 
 
 def _run(execution: tuple[str, int | None], trial: Trial) -> Result:

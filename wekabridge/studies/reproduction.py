@@ -33,6 +33,7 @@ def reproduce(
     preset: Literal["quick", "paper"] = "quick",
     search_rows: int | Literal["auto"] | None = "auto",
     repeats: int = 1,
+    readings: bool = False,
     resume: bool = False,
     engine: Literal["auto", "weka"] = "auto",
     n_jobs: int | None = -1,
@@ -54,6 +55,8 @@ def reproduce(
         The most rows that a search sees: "auto" for the preset's, None for all.
     repeats
         The number of seeds. The run's own model is the held-out one of the paper's method, with the first.
+    readings
+        Also vary what the paper leaves open, and put `CompactSelector` beside its method. It takes longer.
     out, seed, resume, engine, n_jobs, client, progress, command
         As for `select`.
     """
@@ -63,14 +66,13 @@ def reproduce(
     folder = None if data_dir is None else Path(data_dir).expanduser()
     inputs = [each for name, split in chosen.datasets for each in input_records(_files(name, split, folder), name)]
     asked = {"method": paper, "study": paper, "preset": preset, "seed": seed, "repeats": repeats}
-    request = Request(
-        "reproduce", asked | {"search_rows": search_rows}, [each.sha256 for each in inputs], inputs, command
-    )
+    asked |= {"search_rows": search_rows, **({"readings": True} if readings else {})}
+    request = Request("reproduce", asked, [each.sha256 for each in inputs], inputs, command)
     settings = {"preset": preset, **({} if search_rows == "auto" else {"search_rows": search_rows})}
 
     def work(workspace: Workspace) -> tuple[FinalModel, dict[str, Any]]:
         loaded: dict[str, Any] = {}
-        passes = [Reproduction(each, settings, folder, workspace, each == seed, loaded) for each in seeds]
+        passes = [Reproduction(each, settings, folder, workspace, readings, each == seed, loaded) for each in seeds]
         first, *others = passes
         selection, split = chosen.recipe(first)
         final = final_model(selection, split, seed, workspace)
@@ -78,9 +80,10 @@ def reproduce(
             chosen.recipe(other)
         notes, findings = list(dict.fromkeys([*first.notes, *final.notes])), audit(split.train, split.test)
         workspace.progress.note([*notes, *findings])
+        filled = {place.table for place in first.values}
         study = PaperResults(
             citation=chosen.citation, protocols=dict(chosen.protocols), seeds=seeds, curves=first.curves,
-            tables=[_table(table, passes) for table in chosen.tables],
+            tables=[_table(table, passes) for table in chosen.tables if table.name in filled],
         )  # fmt: skip
         parts = {"study": study, "evaluations": first.evaluations, "notes": notes, "audit": finding_records(findings)}
         return final, parts | {"columns": list(split.train.frame.columns)}

@@ -150,7 +150,8 @@ def _projected(rows: Floats, row: int, axes: Floats, axis: int) -> float:
     width, sums = rows.shape[1], filled(0.0, 4)
     for feature in range(0, width, 4):
         sums += load(rows, row * width + feature, 4) * load(axes, axis * width + feature, 4)
-    return lane_sum(sums)
+    total: float = lane_sum(sums)
+    return total
 
 
 @inlined

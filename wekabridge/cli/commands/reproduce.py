@@ -15,6 +15,9 @@ DataDir = Annotated[
     Path | None,
     Option("--data-dir", metavar="DIR", help="The published data files. Default: WEKABRIDGE_DATA, else download."),
 ]
+Readings = Annotated[
+    bool, Option("--readings", help="Also vary what the paper leaves open, and put compact beside its method.")
+]
 
 
 def reproduce(
@@ -24,6 +27,7 @@ def reproduce(
     preset: PresetOption = None,
     search_rows: SearchRows = None,
     repeats: Repeats = 1,
+    readings: Readings = False,
     seed: Seed = 0,
     resume: Resume = False,
     engine: EngineOption = Engine.auto,
@@ -34,7 +38,7 @@ def reproduce(
     """Rebuild a paper's tables: as published, as described, and with the test rows held out."""
     from wekabridge import studies
 
-    settings = typed(preset=preset, engine=engine) | row_limits(search_rows=search_rows)
+    settings = typed(preset=preset, engine=engine, readings=readings) | row_limits(search_rows=search_rows)
     make = partial(
         studies.reproduce, paper, data_dir, out, seed, repeats=repeats, resume=resume, n_jobs=jobs, **settings
     )

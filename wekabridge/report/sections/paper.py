@@ -16,7 +16,7 @@ TITLE = "The paper's tables"
 def blocks(record: Record) -> Iterator[Block]:
     if not (study := record.study):
         return
-    seeds = f"means ± the standard deviation over {len(study.seeds)} seeds" if len(study.seeds) > 1 else "from one seed"
+    seeds = f"means of {len(study.seeds)} seeds, with 95% intervals" if len(study.seeds) > 1 else "from one seed"
     key = Terms(
         "What the columns mean",
         {PUBLISHED: "The paper's own figure, not measured here.", **study.protocols},

@@ -5,12 +5,13 @@ import numpy as np
 from wekabridge.data import Dataset
 from wekabridge.data.sampling import stratified_sample
 from wekabridge.learners import Bagging
+from wekabridge.preprocessing import Discretizer, Imputer, MinMaxScaler, SupervisedDiscretizer
 from wekabridge.runs.approach import Selection
 from wekabridge.runs.splits import Split, hold_out, with_features
 from wekabridge.runs.trial import Trial, with_one_header
 from wekabridge.selection.methods import Chi2Corr
-from wekabridge.studies.figures import detection, two_class_figures
-from wekabridge.studies.paper import DESCRIBED, HELD_OUT, Paper, PublishedTable, Reproduction
+from wekabridge.studies.figures import two_class_figures
+from wekabridge.studies.paper import COMPACT, DESCRIBED, HELD_OUT, Paper, PublishedTable, Reproduction, preprocessed
 
 ROWS, WORMS = 5_000, 154
 FAMILY, ROW_NUMBER = LEAKS = ("attack_cat", "id")
@@ -77,41 +78,43 @@ def recipe(study: Reproduction) -> tuple[Selection, Split]:
 
     _compare(study, DESCRIBED, with_features(data, features), split)
     selection = _compare(study, HELD_OUT, honest.train, honest)
-    _vary(study, Split(leaky.train, leaky.test.take(np.flatnonzero(~split.repeats()))), features)
+    if study.has_readings:
+        _vary(study, Split(leaky.train, leaky.test.take(np.flatnonzero(~split.repeats()))), features)
     return selection, honest
 
 
 def _compare(study: Reproduction, source: str, seen: Dataset, split: Split) -> Selection:
     selection = study.fit(f"Chi2-Corr, {source}", Chi2Corr(), seen)
     rows = with_one_header(split.train, split.test, selection.steps)
-    subsets = {
-        "All": list(seen.X.columns),
-        "CFS": selection.selector.stages_["correlation"],
-        "Chi2": selection.selector.stages_["chi-square"],
-        "Chi2-Corr": selection.selected,
-    }
     for table in (SVMS, TREES):
-        planned = {name: _bagged(BASES[table.name], rows.with_features(subset)) for name, subset in subsets.items()}
-        for name, tested in study.test(f"{table.name}, {source}", planned).items():
-            study.enter(table, name, source, detection(tested.record))
+        learner = _bagged(BASES[table.name])
+        subsets = {
+            "All": list(seen.X.columns),
+            "CFS": selection.selector.stages_["correlation"],
+            "Chi2": selection.selector.stages_["chi-square"],
+            "Chi2-Corr": selection.selected,
+        }
+        if study.has_readings and source == HELD_OUT:
+            subsets[COMPACT] = study.compact(table.name, selection, seen, learner).selected
+        study.fill(table, source, {row: Trial.of(learner, rows.with_features(kept)) for row, kept in subsets.items()})
     return selection
 
 
 def _vary(study: Reproduction, leaky: Split, features: list[str]) -> None:
     """Test the other readings on the held-out rows, which here still have their label columns."""
     equal, supervised = (
-        with_one_header(leaky.train, leaky.test, study.fit(name, Chi2Corr(bins=bins), leaky.train).steps)
-        for name, bins in (("Equal-width bins", 10), ("Label columns", None))
+        preprocessed(leaky, Imputer(), bins, MinMaxScaler()) for bins in (Discretizer(10), SupervisedDiscretizer())
     )
     readings = {"ten equal-width bins": equal.with_features(features)}
     readings |= {f"with {leak}": supervised.with_features([*features, leak]) for leak in LEAKS}
-    planned = {f"{base}, {name}": _bagged(base, rows) for base in BASES.values() for name, rows in readings.items()}
-    for name, tested in study.test(f"{READINGS.name}, {HELD_OUT}", planned).items():
-        study.enter(READINGS, name, HELD_OUT, detection(tested.record))
+    trials = {
+        f"{base}, {name}": Trial.of(_bagged(base), rows) for base in BASES.values() for name, rows in readings.items()
+    }
+    study.fill(READINGS, HELD_OUT, trials)
 
 
-def _bagged(base: str, rows: Split) -> Trial:
-    return Trial.of(Bagging(base, n_estimators=3), rows)
+def _bagged(base: str) -> Bagging:
+    return Bagging(base, n_estimators=3)
 
 
 PAPER = Paper(

@@ -1,16 +1,20 @@
 """A genetic algorithm with mutual information, and a tanh-kernel SVM, on UNSW-NB15 and KDD Cup 99."""
 
 import time
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
+import pandas as pd
+from sklearn.base import clone
+
+from wekabridge.data import Dataset
 from wekabridge.learners import MultilayerPerceptron
 from wekabridge.runs.approach import Selection
 from wekabridge.runs.splits import Split, hold_out
 from wekabridge.runs.trial import Trial, model_rows
 from wekabridge.selection.methods import GAMI
-from wekabridge.studies.figures import detection
-from wekabridge.studies.paper import DESCRIBED, HELD_OUT, Paper, PublishedTable, Reproduction
+from wekabridge.studies.paper import COMPACT, DESCRIBED, HELD_OUT, Paper, PublishedTable, Reproduction
 from wekabridge.studies.samples import draw_apart
 
 UNSW_COUNTS = {
@@ -19,6 +23,7 @@ UNSW_COUNTS = {
 }  # fmt: skip
 KDD_ROWS = (400, 4_565)
 BASELINE_SIZE = 5
+TWO_CLASSES = ["normal", "attack"]
 UNCUT = "GA+MI, uncut"  # What its search scored, before mutual information keeps five of those features.
 
 FIGURES = ("accuracy", "sensitivity", "specificity", "precision", "seconds", "error rate", "features")
@@ -61,6 +66,12 @@ KDD_SVM = PublishedTable(
     NOTE,
 )
 KDD_NETWORK = PublishedTable("kdd99-network", "KDD Cup 99, with the network", FIGURES, note=NOTE)
+READINGS = PublishedTable(
+    "readings",
+    "Other readings of the paper, for Hybrid on UNSW-NB15 with the SVM",
+    ("accuracy",),
+    note="Each differs in one thing from the row Hybrid, and has its own search.",
+)
 
 
 def recipe(study: Reproduction) -> tuple[Selection, Split]:
@@ -78,6 +89,8 @@ def recipe(study: Reproduction) -> tuple[Selection, Split]:
         _compare(study, UNSW_NETWORK, source, unsw, MultilayerPerceptron())
         _compare(study, KDD_SVM, source, kdd, learner=None)
         _compare(study, KDD_NETWORK, source, kdd, MultilayerPerceptron())
+        if study.has_readings:
+            _vary(study, source, unsw, hybrid.learner)
     return hybrid, unsw
 
 
@@ -90,20 +103,48 @@ def _compare(study: Reproduction, table: PublishedTable, source: str, split: Spl
     seconds, fitted = {"MI": 0.0}, {}
     for name, selector in selectors.items():
         started = time.perf_counter()
-        validation = split.test if source == DESCRIBED else None
-        fitted[name] = study.fit(f"{table.name} {name}, {source}", selector, split.train, validation)
+        fitted[name] = _fit(study, f"{table.name} {name}", source, selector, split)
         seconds[name] = time.perf_counter() - started
     hybrid = fitted["Hybrid"]
     ranked = list(hybrid.selector.rankings_["mutual-information"].index)
     subsets = {"MI": ranked[:BASELINE_SIZE]} | {name: each.selected for name, each in fitted.items()}
     subsets[UNCUT], seconds[UNCUT] = subsets["GA+MI"], seconds["GA+MI"]
     subsets["GA+MI"] = [name for name in ranked if name in subsets[UNCUT]][:BASELINE_SIZE]
+    if study.has_readings and source == HELD_OUT and learner is None:
+        started = time.perf_counter()
+        subsets[COMPACT] = study.compact(table.name, hybrid, split.train).selected
+        seconds[COMPACT] = time.perf_counter() - started
 
     rows = model_rows(hybrid, split, study.seed)
-    planned = {name: Trial.of(hybrid.learner, rows.with_features(subset)) for name, subset in subsets.items()}
-    for name, (result, record) in study.test(f"{table.name}, {source}", planned).items():
-        study.enter(table, name, source, detection(record) | {"seconds": seconds[name] + result.train_seconds})
+    trials = {name: Trial.of(hybrid.learner, rows.with_features(subset)) for name, subset in subsets.items()}
+    for name, tested in study.fill(table, source, trials).items():
+        study.enter(table, name, source, {"seconds": seconds[name] + tested.result.train_seconds})
     return hybrid
+
+
+def _fit(study: Reproduction, name: str, source: str, selector: GAMI, split: Split) -> Selection:
+    return study.fit(f"{name}, {source}", selector, split.train, split.test if source == DESCRIBED else None)
+
+
+def _vary(study: Reproduction, source: str, split: Split, svm: Any) -> None:
+    def having(**columns: Callable[[Dataset], Any]) -> Split:
+        parts = (split.train, split.test)
+        return Split(*(replace(it, frame=it.frame.assign(**{k: f(it) for k, f in columns.items()})) for it in parts))
+
+    def is_attack(data: Dataset) -> Any:
+        return (data.y != "Normal").map({False: "normal", True: "attack"}).astype(pd.CategoricalDtype(TWO_CLASSES))
+
+    readings = {
+        "inputs scaled to [0, 1]": (clone(svm).set_params(scaling="normalize"), split),
+        "inputs not scaled": (clone(svm).set_params(scaling=None), split),
+        "attack against normal": (svm, having(**{split.train.target: is_attack})),
+        "with both label columns": (svm, having(attack_cat=lambda data: data.y, is_attack=is_attack)),
+    }
+    trials = {}
+    for name, (learner, rows) in readings.items():
+        found = _fit(study, name, source, GAMI(learner=learner), rows)
+        trials[name] = Trial.of(learner, model_rows(found, rows, study.seed).with_features(found.selected))
+    study.fill(READINGS, source, trials)
 
 
 PAPER = Paper(
@@ -114,6 +155,6 @@ PAPER = Paper(
         DESCRIBED: "The genetic algorithm scores its subsets on the test rows.",
         HELD_OUT: "The genetic algorithm cross-validates on the training rows, and no copy of those tests.",
     },
-    tables=(UNSW_SVM, UNSW_NETWORK, KDD_SVM, KDD_NETWORK),
+    tables=(UNSW_SVM, UNSW_NETWORK, KDD_SVM, KDD_NETWORK, READINGS),
     recipe=recipe,
 )

@@ -2,18 +2,20 @@
 
 from wekabridge.data import Dataset
 from wekabridge.learners import SMO, IBk, WekaClassifier
+from wekabridge.preprocessing import MinMaxScaler, NominalCoder
 from wekabridge.runs.approach import Selection
 from wekabridge.runs.splits import Split
 from wekabridge.runs.trial import Trial, with_one_header
 from wekabridge.selection.methods import GOAKNN
 from wekabridge.selection.search import ACO, GA, PSO
 from wekabridge.studies.figures import detection
-from wekabridge.studies.paper import DESCRIBED, HELD_OUT, Paper, PublishedTable, Reproduction
+from wekabridge.studies.paper import COMPACT, DESCRIBED, HELD_OUT, Paper, PublishedTable, Reproduction, preprocessed
 from wekabridge.studies.samples import draw_apart
 
 OFFICIAL = "held out, KDDTest+"
 COUNTS = {"Normal": (660, 297), "DoS": (2100, 1050), "R2L": (90, 78), "U2R": (6, 33), "Probe": (187, 42)}
 NEIGHBOURS = (3, 5, 7)
+LEAKS = ("difficulty", "attack_name")
 
 SEARCHES = PublishedTable(
     "searches",
@@ -47,6 +49,13 @@ FAMILIES = PublishedTable(
     },
     "Ours is the accuracy on the test rows that are normal or of that family.",
 )
+READINGS = PublishedTable(
+    "readings",
+    "Other readings of the paper, with kNN on the grasshoppers' subset",
+    ("accuracy",),
+    note="Each differs in one thing from the held-out row GOA. The file's last two columns are attack_name and "
+    "difficulty, which counts how many of 21 classifiers were right about the row.",
+)
 
 
 def recipe(study: Reproduction) -> tuple[Selection, Split]:
@@ -66,9 +75,24 @@ def recipe(study: Reproduction) -> tuple[Selection, Split]:
             name: study.fit(f"{name}, {source}", GOAKNN(search=search), train, validation)
             for name, search in searches.items()
         }
+        if study.has_readings and source == HELD_OUT:
+            fitted[COMPACT] = study.compact(source, fitted["GOA"], train)
         _compare(study, source, fitted, Split(train, test), families.take(test_rows))
     _compare(study, OFFICIAL, fitted, Split(train, official), official_families)
+    if study.has_readings:
+        leaky = study.load("nsl-kdd", "train", labels="binary", keep=LEAKS)
+        _vary(study, Split.of(leaky, train_rows, test_rows), fitted["GOA"].selected)
     return fitted["GOA"], Split(train, test)
+
+
+def _vary(study: Reproduction, leaky: Split, subset: list[str]) -> None:
+    coded = preprocessed(leaky, NominalCoder(step=0.001), MinMaxScaler())
+    readings = {
+        "labels not coded as numbers": preprocessed(leaky).with_features(subset),
+        **{f"with {leak}": coded.with_features([*subset, leak]) for leak in LEAKS},
+        "tested on its training rows": Split(coded.train, coded.train).with_features(subset),
+    }
+    study.fill(READINGS, HELD_OUT, {name: Trial.of(IBk(k=3), rows) for name, rows in readings.items()})
 
 
 def _compare(study: Reproduction, source: str, fitted: dict[str, Selection], split: Split, families: Dataset) -> None:
@@ -106,6 +130,6 @@ PAPER = Paper(
         HELD_OUT: "The same samples, but the search cross-validates on the training rows.",
         OFFICIAL: "The held-out subsets and models on all of KDDTest+, which has attacks that training lacks.",
     },
-    tables=(SEARCHES, CLASSIFIERS, FAMILIES),
+    tables=(SEARCHES, CLASSIFIERS, FAMILIES, READINGS),
     recipe=recipe,
 )

@@ -3,6 +3,7 @@
 from typing import Any
 
 from wekabridge.data import Dataset
+from wekabridge.preprocessing import Imputer, IQRCapper, MinMaxScaler
 from wekabridge.runs.approach import Selection, prepared
 from wekabridge.runs.splits import Split, hold_out, with_features
 from wekabridge.runs.trial import Trial, model_rows
@@ -11,18 +12,18 @@ from wekabridge.selection.methods.hybfs import FITNESS, listed_network
 from wekabridge.selection.rankers import rank
 from wekabridge.selection.search import PSO, Forward
 from wekabridge.studies.figures import overall
-from wekabridge.studies.paper import DESCRIBED, HELD_OUT, Paper, PublishedTable, Reproduction
+from wekabridge.studies.paper import COMPACT, DESCRIBED, HELD_OUT, Paper, PublishedTable, Reproduction, preprocessed
 
 # Ten folds of Weka's network for five subsets take most of a quick run, so it samples the data too.
-QUICK_ROWS = 1_200
+QUICK_ROWS = 1_200  # Or twice the rows that the searches are to see, if that is more.
 QUICK_SEARCH = {"search_rows": 300, "max_evaluations": 400}
 QUICK_FORWARD_EVALUATIONS = 1_000  # Its first step alone tries all 78 features.
 
 STEPS = {"Imputer": "Imputed", "Duplicates": "Duplicates removed", "IQRCapper": "Outliers capped"}
 PREPROCESSING = PublishedTable(
     "preprocessing",
-    "Rows that each preprocessing step touched",
-    ("share of rows",),
+    "What each preprocessing step touched",
+    ("share of rows", "share of cells"),
     {"Imputed": (0.0173,), "Duplicates removed": (0.011,), "Outliers capped": (0.0329,)},
 )
 FIGURES = (
@@ -50,10 +51,18 @@ LISTED_NETWORK = PublishedTable(
     PUBLISHED,
     "The subsets are those found with Weka's network. The paper has one set of figures, shown in both tables.",
 )
+READINGS = PublishedTable(
+    "readings",
+    "Other readings of the paper, with Weka's network on HybFS's subset",
+    ("features", "accuracy"),
+    note="Each differs in one thing from the held-out row HybFS. Capping makes a column constant if its quartiles are "
+    "equal, which is the same as leaving it out.",
+)
 
 
 def recipe(study: Reproduction) -> tuple[Selection, Split]:
-    data = study.load("cic-ids2017", "all", labels="fine", sample=QUICK_ROWS if study.is_quick else None)
+    size = max(QUICK_ROWS, 2 * (study.settings.get("search_rows") or 0)) if study.is_quick else None
+    data = study.load("cic-ids2017", "all", labels="fine", sample=size)
 
     selection, subsets = _select(study, DESCRIBED, data)
     everything = prepared(data.take(selection.rows), selection.steps)
@@ -61,6 +70,9 @@ def recipe(study: Reproduction) -> tuple[Selection, Split]:
 
     split = study.held_out(hold_out(data, study.seed))
     selection, subsets = _select(study, HELD_OUT, split.train)
+    if study.has_readings:
+        subsets[COMPACT] = study.compact(HELD_OUT, selection, split.train).selected
+        _vary(study, selection, Split(split.train.take(selection.rows), split.test).with_features(selection.selected))
     rows = model_rows(selection, split, study.seed)
     _compare(study, HELD_OUT, selection, subsets, rows.train, rows.test)
     return selection, split
@@ -72,7 +84,9 @@ def _select(study: Reproduction, source: str, data: Dataset) -> tuple[Selection,
     selection = study.fit(f"HybFS, {source}", HybFS(**bounds), data)
     selector = selection.selector
     for step, row in STEPS.items():
-        study.enter(PREPROCESSING, row, source, {"share of rows": selector.touched_[step].share})
+        touched = selector.touched_[step]
+        cells = touched.cells / (touched.total_rows * data.X.shape[1])
+        study.enter(PREPROCESSING, row, source, {"share of rows": touched.share, "share of cells": cells})
 
     rows = prepared(data.take(selection.rows), selection.steps)
     alike = {"learner": selector.learner_, "metric": FITNESS, "folds": selector.folds, **bounds}
@@ -102,11 +116,23 @@ def _compare(
             name: Trial(network, with_features(train, subset), test and with_features(test, subset))
             for name, subset in subsets.items()
         }
-        results = study.test(f"{table.name}, {source}", trials)
-        for name, (result, record) in results.items():
-            saved = 1 - result.train_seconds / results["All features"].result.train_seconds
-            extras = {"training seconds": result.train_seconds, "training time saved": saved}
-            study.enter(table, name, source, overall(record) | extras)
+        tested = study.fill(table, source, trials, overall)
+        for name, (result, _) in tested.items():
+            saved = 1 - result.train_seconds / tested["All features"].result.train_seconds
+            study.enter(table, name, source, {"training seconds": result.train_seconds, "training time saved": saved})
+
+
+def _vary(study: Reproduction, selection: Selection, split: Split) -> None:
+    low, high = Imputer().fit_transform(split.train.X).quantile([0.25, 0.75]).to_numpy()
+    capped = preprocessed(split, Imputer(), IQRCapper(), MinMaxScaler())
+    readings = {
+        "no capping": preprocessed(split, Imputer(), MinMaxScaler()),
+        "fences at 3 IQR": preprocessed(split, Imputer(), IQRCapper(3), MinMaxScaler()),
+        "columns with equal quartiles capped too": capped.with_features(split.train.X.columns[low < high]),
+    }
+    study.fill(
+        READINGS, HELD_OUT, {name: Trial.of(selection.learner, rows) for name, rows in readings.items()}, overall
+    )
 
 
 PAPER = Paper(
@@ -117,6 +143,6 @@ PAPER = Paper(
         DESCRIBED: "Preprocessing and selection see all rows, which are then cross-validated in ten folds.",
         HELD_OUT: "Preprocessing, selection and training see 67% of the rows; the rest test, less any copies of those.",
     },
-    tables=(PREPROCESSING, WEKA_NETWORK, LISTED_NETWORK),
+    tables=(PREPROCESSING, WEKA_NETWORK, LISTED_NETWORK, READINGS),
     recipe=recipe,
 )
