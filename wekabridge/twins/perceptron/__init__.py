@@ -13,6 +13,7 @@ class Perceptron(Twin):
     """Any hidden layers, rate, momentum, epochs, seed and decay, without a validation set."""
 
     java_classes = ("weka.classifiers.functions.MultilayerPerceptron",)
+    subsets_per_call = 8
 
     hidden_layers: str  # As after Weka's -H: sizes and the letters a, i, o, t, with commas between.
     epochs: int

@@ -9,7 +9,7 @@ from wekabridge.twins.base import Declined, Models, TwinSplit, Unmeasured
 from wekabridge.twins.filters import nominal_to_binary
 from wekabridge.twins.java_random import JavaRandom
 from wekabridge.twins.perceptron import Perceptron
-from wekabridge.twins.perceptron.backpropagation import Lessons, train_and_predict
+from wekabridge.twins.perceptron.backpropagation import Lessons, Untrained, train_and_predict
 
 
 class NetworkTrainer:
@@ -34,20 +34,19 @@ class NetworkTrainer:
         np.add.at(self.frequencies, table.classes[split.train], split.weights)
 
     def train(self, masks: Bools) -> Models:
-        distributions = np.array([self._distributions(mask) for mask in masks])
-        return Unmeasured(lambda rows: distributions[:, rows], len(masks))
-
-    def _distributions(self, mask: Bools) -> Floats:
-        chosen = np.flatnonzero(mask[self.feature_of_input])
-        layers = self._starting_weights(self.settings.layer_sizes(len(chosen), self.n_classes))
-        layers[0] = layers[0][np.append(True, self.is_live[chosen])]
-        outputs = train_and_predict(layers, self.lessons, self.inputs.take(chosen[self.is_live[chosen]], axis=1))
+        outputs = train_and_predict([self._untrained(mask) for mask in masks], self.lessons, self.inputs)
         if np.isnan(outputs).any():  # Weka starts again at half the rate.
             raise Declined
         # Where every output is 0, Weka answers with the smoothed class frequencies.
-        outputs[~outputs.any(axis=1)] = self.frequencies
-        probabilities: Floats = outputs / outputs.cumsum(axis=1)[:, -1:]  # `sum` would add in another order.
-        return probabilities
+        outputs[~outputs.any(axis=-1)] = self.frequencies
+        distributions = outputs / outputs.cumsum(axis=-1)[..., -1:]  # `sum` would add in another order.
+        return Unmeasured(lambda rows: distributions[:, rows], len(masks))
+
+    def _untrained(self, mask: Bools) -> Untrained:
+        chosen = np.flatnonzero(mask[self.feature_of_input])
+        layers = self._starting_weights(self.settings.layer_sizes(len(chosen), self.n_classes))
+        layers[0] = layers[0][np.append(True, self.is_live[chosen])]
+        return Untrained(chosen[self.is_live[chosen]], layers)
 
     def _starting_weights(self, sizes: list[int]) -> list[Floats]:
         """Draw the weights in the order in which Weka makes its units and then connects them."""
