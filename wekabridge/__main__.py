@@ -1,4 +1,4 @@
-from wekabridge.cli.app import main
+from wekabridge.cli.app import program
 
 if __name__ == "__main__":
-    main()
+    program()

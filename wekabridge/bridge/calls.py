@@ -67,6 +67,14 @@ class _Runner(threading.Thread):
         self.join(_WIND_DOWN_SECONDS)
 
 
+def retire_idle_threads() -> None:
+    """As it ends, the JVM waits 0.3 s for any thread that is still attached."""
+    while _idle:
+        runner = _idle.pop()
+        runner.jobs.put(None)
+        runner.join(_WIND_DOWN_SECONDS)
+
+
 def note_java_thread() -> None:
     """Once the JVM runs, learn which Java thread to interrupt for this runner."""
     runner = threading.current_thread()

@@ -1,5 +1,6 @@
 """Starting the JVM (lazily, once, silently and offline), and the rules for calling into it."""
 
+import atexit
 import functools
 import os
 import sys
@@ -185,6 +186,7 @@ def _launch() -> None:
         backend.start(java.home, jars, [*_AS_A_GUEST, *options])
     except (OSError, RuntimeError) as error:
         raise JavaError(f"The JVM in {java.home} did not start: {error}") from None
+    atexit.register(calls.retire_idle_threads)
     java_class("wekabridge.Prints").divert(settings.is_verbose())
     java_class("wekabridge.Dates").useUtc()
     if packages.installed():

@@ -48,3 +48,11 @@ def main() -> None:
             print("Interrupted.", file=sys.stderr, flush=True)
             os._exit(INTERRUPTED)
         raise
+
+
+def program() -> None:
+    """`main`, in a process of its own."""
+    try:
+        main()
+    finally:
+        gc.freeze()  # Python would otherwise look through every object, several times, as it ends.
