@@ -14,6 +14,18 @@ import wekabridge as wb
 ROOT = Path(__file__).parents[1]
 ENTRY = re.compile(r"^::: wekabridge\.(\S+)", re.MULTILINE)
 LISTED = [name for page in sorted(ROOT.glob("docs/api/*.md")) for name in ENTRY.findall(page.read_text("utf-8"))]
+UNDERSTOOD = {"self", "X", "y", "sample_weight"}  # As everywhere in scikit-learn.
+# Users are given these, and never call their constructors.
+MADE_FOR_THE_USER = {
+    "Result",
+    "ExperimentResult",
+    "Replay",
+    "Run",
+    "Study",
+    "SearchResult",
+    "RankingTask",
+    "SelectionTask",
+}
 FETCHED = re.compile(r"""(?:\bsrc=|<link [^>]*href=|url\(|@import )["']?(?:https?:)?//[^"')]+""")
 
 
@@ -27,6 +39,34 @@ def test_the_reference_has_every_public_name():
     }
     defined = {name: it for name, it in public.items() if inspect.isfunction(it) or inspect.isclass(it)}
     assert [name for name, it in defined.items() if it not in listed] == []
+
+
+def described(function):
+    """The words of a docstring that name parameters: in backquotes, or as headings under Parameters."""
+    text = inspect.getdoc(function) or ""
+    section = re.search(r"^Parameters\n-+\n(.*?)(?=^\w+\n-+$|\Z)", text, re.MULTILINE | re.DOTALL)
+    headings = re.findall(r"^\S[^:\n]*", section[1], re.MULTILINE) if section else []
+    return set(re.findall(r"\w+", " ".join([*headings, *re.findall(r"`+[^`]+`+", text)])))
+
+
+def public_calls(name):
+    """A function; or a class, and the public methods that we wrote for it."""
+    thing = attrgetter(name)(wb)
+    if not (inspect.isclass(thing) and (issubclass(thing, Exception) or thing.__name__ in MADE_FOR_THE_USER)):
+        yield name, thing
+    for method, function in inspect.getmembers(thing, inspect.isroutine) if inspect.isclass(thing) else ():
+        if not method.startswith("_") and str(getattr(function, "__module__", "")).startswith("wekabridge"):
+            yield function.__qualname__, function
+
+
+def test_every_public_parameter_is_described():
+    missing = {
+        title: names
+        for name in LISTED
+        for title, call in public_calls(name)
+        if (names := sorted(inspect.signature(call).parameters.keys() - described(call) - UNDERSTOOD))
+    }
+    assert missing == {}
 
 
 @pytest.mark.slow

@@ -16,7 +16,7 @@ from wekabridge.errors import DataError
 
 
 def to_instances(data: Any, *, target: str | None = None) -> Any:
-    """Copy a DataFrame, a Dataset or anything else that `write` takes into a `weka.core.dataset.Instances`.
+    """Copy `data`, which is anything that `write` takes, into a `weka.core.dataset.Instances`.
 
     The class is `target`; by default the Dataset's own, or the last column.
 
@@ -34,7 +34,7 @@ def to_instances(data: Any, *, target: str | None = None) -> Any:
 
 
 def from_instances(instances: Any) -> pd.DataFrame:
-    """Copy a `weka.core.dataset.Instances` into a DataFrame. Nominal attributes become categories.
+    """Copy `instances`, a `weka.core.dataset.Instances`, into a frame. Nominal attributes become categories.
 
     Its `attrs` keep the class, the relation's name and the weights, for `write` and `to_instances`.
     """

@@ -22,7 +22,7 @@ from wekabridge.errors import DataError, SettingError
 
 @dataclass(eq=False, repr=False)
 class Dataset:
-    """A table with what a DataFrame can't hold: its class column, row weights and relation name.
+    """A `frame`, with what that can't hold: its class column, its rows' `weights` and its `relation` name.
 
     `target` is the last column unless given. `attribute_weights`, `date_formats` (Java patterns) and
     `bag_schemas` (of relational columns) keep the rest of an ARFF header, by column name. `notes` says,
@@ -88,6 +88,7 @@ class Dataset:
 
     @classmethod
     def from_table(cls, table: Table, relation: str = "data", target: str = "") -> Dataset:
+        """A `table` of Weka's numbers as a Dataset, named `relation`, whose class is `target` or the last column."""
         return cls(
             table.to_frame(),
             target,
@@ -162,7 +163,7 @@ class Dataset:
         return replace(data.without(others), notes=[*self.notes, note])
 
     def without(self, columns: Collection[str]) -> Dataset:
-        """The same table without these columns, none of which may be the class."""
+        """The same table without these `columns`, none of which may be the class."""
         require_columns(columns, self.frame.columns)
         if self.target in columns:
             raise SettingError(
@@ -189,7 +190,7 @@ class Dataset:
         return replace(self, frame=frame, notes=[*self.notes, note], declares_types=True)
 
     def take(self, rows: ArrayLike) -> Dataset:
-        """The rows at these positions, with their weights, numbered from 0 again."""
+        """The rows at the positions in `rows`, with their weights, numbered from 0 again."""
         positions = np.asarray(rows) if np.size(rows) else np.empty(0, dtype=int)
         frame = self.frame.iloc[positions].reset_index(drop=True)
         return replace(self, frame=frame, weights=self.weights[positions], notes=list(self.notes))

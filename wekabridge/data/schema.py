@@ -55,7 +55,7 @@ class Attribute:
 
 @dataclass(frozen=True)
 class Schema:
-    """The names, types and label order of a table: what Weka calls a header.
+    """The names, types and label order of a table's `attributes`: what Weka calls a header.
 
     >>> schema = Schema.of(pd.DataFrame({"depth": [1.5, 2.0], "soil": ["sand", "clay"]}))
     >>> schema.encode(pd.DataFrame({"soil": ["sand"], "depth": [4]})).values
@@ -68,6 +68,7 @@ class Schema:
 
     @classmethod
     def of(cls, frame: pd.DataFrame) -> Schema:
+        """The header that Weka would have for this `frame`."""
         attributes = (
             Attribute(name, "numeric") if dtype.kind in "iuf" else Attribute.of(name, frame.iloc[:, at])
             for at, (name, dtype) in enumerate(zip(column_names(frame), frame.dtypes, strict=True))
@@ -77,6 +78,8 @@ class Schema:
 
     @classmethod
     def from_dict(cls, saved: Mapping[str, Any]) -> Schema:
+        """The schema that `to_dict` gave as `saved`."""
+
         def attribute(labels: Any = (), inner: Any = None, **rest: Any) -> Attribute:
             return Attribute(labels=tuple(labels), inner=inner and cls.from_dict(inner), **rest)
 
@@ -108,11 +111,11 @@ class Schema:
         return np.array([len(attribute.labels) for attribute in self], dtype=np.int64)
 
     def types(self, without: str | None = None) -> dict[str, str]:
-        """The `types=` that make another file's columns the same kinds as these, but for one such as the class."""
+        """The `types=` that make another file's columns the same kinds as these, but for the one named `without`."""
         return {a.name: a.kind for a in self if a.name != without and a.kind != "relational"}
 
     def encode(self, frame: pd.DataFrame, *, sparse: bool = False) -> Table:
-        """A frame as Weka's numbers, with columns and labels matched by name. Unseen labels are missing.
+        """A `frame` as Weka's numbers, with columns and labels matched by name. Unseen labels are missing.
 
         With `sparse`, a frame that has sparse columns gives a sparse table.
         """
@@ -123,7 +126,7 @@ class Schema:
         return table
 
     def encode_sparse(self, frame: pd.DataFrame) -> Table:
-        """As `encode`, but always to a sparse table."""
+        """As `encode`, but any `frame` gives a sparse table."""
         table = Table(self, np.empty((0, len(self))))
         table._fill_sparse(self._in_order(frame))
         return table

@@ -15,7 +15,7 @@ UNPACKED = ("", "MachineLearningCVE", "MachineLearningCSV/MachineLearningCVE")
 
 
 def files(name: str, split: str = "train", data_dir: Folder = None) -> list[Path]:
-    """The files at hand that `load` would read, in its order. Nothing is downloaded."""
+    """The files at hand that `load` would read for this `name`, `split` and `data_dir`. Nothing is downloaded."""
     source = source_named(name)
     return list(at_hand(source, split, data_folder(data_dir)))
 

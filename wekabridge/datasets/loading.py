@@ -26,8 +26,9 @@ def load(
     download: bool | None = None,
     encoding: str = "utf-8",
 ) -> Dataset:
-    """Load "nsl-kdd", "kdd99", "unsw-nb15" or "cic-ids2017", with named columns and none that leak the class.
+    """Load the set with this `name`, with named columns and none that leak the class.
 
+    `name` is "nsl-kdd", "kdd99", "unsw-nb15" or "cic-ids2017".
     `split` is "train", "test", or "all" for whichever files are at hand. CIC-IDS2017 has no test file.
     `labels` is "binary" (normal, attack), "family" or "fine". `keep` names leaking columns to keep.
 
@@ -37,8 +38,8 @@ def load(
     edition, GeneratedLabelledFlows, is "cp1252".
 
     `sample` is a number of rows, stratified by family, or a count for each class, such as
-    `{"Normal": 660, "DoS": 2100}`. The frame's index is each row's position in the files, and `notes`
-    says which files those were.
+    `{"Normal": 660, "DoS": 2100}`, drawn by `seed`. The frame's index is each row's position in the files, and
+    `notes` says which files those were.
     """
     source, folder = source_named(name), data_folder(data_dir)
     if labels not in LABELLINGS:

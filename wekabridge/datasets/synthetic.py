@@ -17,10 +17,10 @@ KIND_SHARES = {"normal": 0.55, "flood": 0.14, "scan": 0.12, "guessing": 0.09, "t
 
 
 def synthetic_flows(n_rows: int = 1500, seed: int = 0) -> Dataset:
-    """Generate network flows with 6 useful, 3 redundant and 9 noise columns, and the class `label`.
+    """Generate `n_rows` network flows with 6 useful, 3 redundant and 9 noise columns, and the class `label`.
 
-    The useful columns (`USEFUL`) depend on the class. Each redundant one (`REDUNDANT`) is a noisy copy
-    of a useful one. The noise columns (`NOISE`) are drawn without regard to anything else.
+    The useful columns (`USEFUL`) depend on the class. Each redundant one (`REDUNDANT`) is a noisy copy of a useful one.
+    The noise columns (`NOISE`) are drawn without regard to anything else. The same `seed` gives the same rows.
 
     >>> flows = synthetic_flows(200, seed=1)
     >>> flows.X.shape, list(flows.y.cat.categories)

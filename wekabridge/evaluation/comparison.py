@@ -57,7 +57,7 @@ class ExperimentResult:
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> ExperimentResult:
-        """Read the .arff or .csv file of results that the Experimenter, or `save`, wrote."""
+        """Read the .arff or .csv file of results that the Experimenter, or `save`, wrote at `path`."""
         frame = read(path).frame
         if absent := [name for name in ("Key_Dataset", "Key_Run", *_SCHEME_KEYS) if name not in frame]:
             raise DataError(f"{path} holds no results of an experiment: it has no column {absent[0]}.")
@@ -82,7 +82,7 @@ class ExperimentResult:
     def compare(
         self, metric: str | None = None, *, baseline: str | None = None, significance: float = 0.05
     ) -> pd.DataFrame:
-        """Test each scheme against the `baseline`, by default the first, on each data set.
+        """Test each scheme's `metric` against that of the `baseline`, by default the first, at this `significance`.
 
         The rows are data sets and schemes. The columns are the metric's `mean` and `std`, the two-sided
         `p_value`, and the `verdict`: "better", "worse", "same" (no significant difference) or "baseline".
@@ -116,7 +116,7 @@ class ExperimentResult:
     def wins(self, metric: str | None = None, *, significance: float = 0.05) -> pd.DataFrame:
         """The Analyse tab's ranking, best first: each scheme's significant `wins` and `losses`, and their `balance`.
 
-        They are counted against every other scheme on every data set.
+        They are counted against every other scheme on every data set. `metric` and `significance` are as for `compare`.
         """
         metric, _ = self._checked(metric, None, significance)
         counts = pd.DataFrame(0, pd.Index(list(self._scheme_keys), name="scheme"), ["wins", "losses"])
@@ -129,21 +129,24 @@ class ExperimentResult:
         return counts.sort_values("balance", ascending=False, kind="stable")
 
     def to_text(self, metric: str | None = None, *, baseline: str | None = None, significance: float = 0.05) -> str:
-        """The Analyse tab's own table, in which `v` and `*` mean significantly higher and lower than the baseline."""
+        """The Analyse tab's own table, in which `v` and `*` mean significantly higher and lower than the baseline.
+
+        `metric`, `baseline` and `significance` are as for `compare`.
+        """
         metric, baseline = self._checked(metric, baseline, significance)
         column = next(name for name in self._records if str(name).lower() == metric)
         return analysis_text(self._as_weka_has_it(), str(column), list(self._scheme_keys).index(baseline), significance)
 
     @staticmethod
     def formatted(comparison: pd.DataFrame, metric: str) -> pd.DataFrame:
-        """A table from `compare` for showing: with its keys as columns, and one of our metrics in its own format."""
+        """A `comparison` from `compare` for showing: with its keys as columns, and the `metric` in its own format."""
         table = comparison.reset_index()
         if known := METRICS.get(metric.lower()):
             table[["mean", "std"]] = table[["mean", "std"]].map(known.format, na_action="ignore")
         return table if comparison.attrs["notes"] else table.drop(columns="folds")
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write the results as the Experimenter does. Its Analyse tab opens an .arff file."""
+        """Write the results to `path` as the Experimenter does. Its Analyse tab opens an .arff file."""
         write(self._as_weka_has_it(), path)
 
     def __str__(self) -> str:

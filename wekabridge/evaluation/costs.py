@@ -10,7 +10,7 @@ _FORMAT = "It needs the numbers of rows and columns on one line, then a line of 
 
 
 def read_costs(path: str | os.PathLike[str]) -> list[list[float]]:
-    """The matrix in a .cost file, actual by predicted, for any `costs=`.
+    """The matrix in the .cost file at `path`, actual by predicted, for any `costs=`.
 
     Weka's own reader drops whatever a row has too much, so it isn't used.
     """

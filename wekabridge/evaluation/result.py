@@ -149,7 +149,7 @@ class Result:
         return audit(*(rows.to_dataset() for rows in (self.training_rows, self.rows) if rows is not None))
 
     def score(self, metric: MetricLike, positive: Any = None) -> float:
-        """A metric of all the folds' predictions together: a name such as "macro_f1", or a function.
+        """A `metric` of all the folds' predictions together: a name such as "macro_f1", or a function.
 
         `positive` names the class or classes to detect; by default the attacks, or the second of two.
         """
@@ -165,21 +165,21 @@ class Result:
         return pd.Series({score.__name__: float(score(counts)) for score in _DETECTION})
 
     def roc(self, label: Any) -> pd.DataFrame:
-        """The ROC curve of one class against the rest, from the highest threshold down."""
+        """The ROC curve of the class `label` against the rest, from the highest threshold down."""
         curve = self._curve(label)
         rates = curve.alarms / curve.alarms[-1], curve.hits / curve.hits[-1], curve.thresholds
         columns = ["false_positive_rate", "true_positive_rate", "threshold"]
         return pd.DataFrame(np.vstack([(0, 0, np.inf), np.column_stack(rates)]), columns=columns)
 
     def precision_recall(self, label: Any) -> pd.DataFrame:
-        """The precision-recall curve of one class against the rest, from the highest threshold down."""
+        """The precision-recall curve of the class `label` against the rest, from the highest threshold down."""
         curve = self._curve(label)
         rates = curve.hits / curve.hits[-1], curve.hits / (curve.hits + curve.alarms), curve.thresholds
         columns = ["recall", "precision", "threshold"]
         return pd.DataFrame(np.vstack([(0, 1, np.inf), np.column_stack(rates)]), columns=columns)
 
     def auc(self, label: Any) -> float:
-        """Weka's area under the ROC curve of one class."""
+        """Weka's area under the ROC curve of the class `label`."""
         position = self.target.position(label)
         return self.report.per_class["Area_under_ROC"][position]
 
@@ -188,11 +188,11 @@ class Result:
         return _plots().plot_roc(self, ax=ax)
 
     def plot_precision_recall(self, ax: Any = None) -> Any:
-        """Draw the precision-recall curves, as `plot_roc` does."""
+        """Draw the precision-recall curves, on `ax` or in a new figure."""
         return _plots().plot_precision_recall(self, ax=ax)
 
     def plot_confusion(self, ax: Any = None) -> Any:
-        """Draw the confusion matrix, as `plot_roc` does."""
+        """Draw the confusion matrix, on `ax` or in a new figure."""
         return _plots().plot_confusion(self, ax=ax)
 
     def to_text(self, *, entropy: bool = False) -> str:

@@ -72,10 +72,11 @@ class GroupedFolds:
     stratified: bool = True
 
     def get_n_splits(self, X: Any = None, y: Any = None, groups: Any = None) -> int:
+        """The number of folds, whatever the `groups`."""
         return self.n_splits
 
     def split(self, X: Any, y: Any, groups: Any = None) -> Iterator[Fold]:
-        """Each fold's training and test positions. Training rows are shuffled, as Weka's own are."""
+        """Each fold's positions, given the rows' `groups`. Training rows are shuffled, as Weka's own are."""
         count = require_count("The number of folds", self.n_splits, least=2)
         group = _codes(groups, "group")
         if group.max() + 1 < count:
@@ -107,10 +108,11 @@ class ForwardInTime:
     n_splits: int = 5
 
     def get_n_splits(self, X: Any = None, y: Any = None, groups: Any = None) -> int:
+        """The number of folds, whatever the `groups`."""
         return self.n_splits
 
     def split(self, X: Any, y: Any = None, groups: Any = None) -> Iterator[Fold]:
-        """Each fold's training and test positions, in the order of time."""
+        """Each fold's training and test positions, in the order of the times in `groups`."""
         periods = require_count("The number of folds", self.n_splits) + 1
         moment = _codes(groups, "time")
         _require_order_in_time(pd.Series(groups))

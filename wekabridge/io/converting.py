@@ -28,7 +28,7 @@ def convert(
     force: bool = False,
     **options: Any,
 ) -> dict[Path, Dataset]:
-    """Convert a file, or a list of files, giving all one header so that Weka finds them compatible.
+    """Convert `source`, a file or a list of files, giving all one header so that Weka finds them compatible.
 
     `out` is one file for all the rows, or a folder for one file each; by default each is written beside its input.
     `to` is the format's extension, "arff" unless `out` gives it. The class, `target`, goes last, and is made nominal
@@ -37,7 +37,7 @@ def convert(
     `notes` say what was decided.
 
     >>> path = getfixture("tmp_path") / "plots.csv"
-    >>> _ = path.write_text("depth,soil\\n1.5,sand\\n")
+    >>> _ = path.write_text("depth,soil\n1.5,sand\n")
     >>> [written.name for written in convert(path)]
     ['plots.arff']
     """

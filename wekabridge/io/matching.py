@@ -81,7 +81,7 @@ def read_rows(
     forced: Mapping[str, str] | None = None,
     **options: Any,
 ) -> Dataset:
-    """Rows to predict, from a file or a list of files. They need no class.
+    """Rows to predict, from `source`, a file or a list of files. They need no class.
 
     `types` gives the kind of each column that is needed, as `Schema.types` does; a word in a numeric one is refused,
     unless the user has `forced` its type. `columns` are all the training table's names in its file's order, and

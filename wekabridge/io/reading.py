@@ -29,7 +29,7 @@ def read(
     needed: Callable[[str], bool] | None = None,
     **options: Any,
 ) -> Dataset:
-    """Read a file, or a list of files as one table.
+    """Read `source`, a file or a list of files, as one table. Its text is in `encoding`.
 
     The extension picks the format: .arff, .xrff, .libsvm, .mat, .parquet, .xlsx, .json, .bsi, .names, or else
     text, which may be delimited, LibSVM, KEEL or a Zeek log. Add .gz for a gzipped file. `target` names the class
@@ -41,7 +41,7 @@ def read(
 
     >>> import tempfile
     >>> with tempfile.TemporaryDirectory() as folder:
-    ...     _ = Path(folder, "plots.csv").write_text("depth,soil\\n1.5,2\\n0.5,1\\n")
+    ...     _ = Path(folder, "plots.csv").write_text("depth,soil\n1.5,2\n0.5,1\n")
     ...     read(f"{folder}/plots.csv", types={"soil": "nominal"}).y.tolist()
     ['2', '1']
     """
@@ -57,10 +57,10 @@ def read_together(
     needed: Callable[[str], bool] | None = None,
     **options: Any,
 ) -> list[Dataset]:
-    """Read several tables, such as training and test rows, and give them one header.
+    """Read several `sources`, such as training and test rows, and give them one header.
 
-    Each source is a file or a list of files, as for `read`. Columns and labels are matched by name,
-    and keep the first file's order.
+    Each source is a file or a list of files, as for `read`. Columns and labels are matched by name, and keep the first
+    file's order. `target`, `encoding`, `types`, `needed` and other `options` are as for `read`, too.
     """
     types = dict(types or {})
     for name, kind in types.items():

@@ -19,9 +19,9 @@ _DOUBLES_ONLY = ("arff", "xrff", "libsvm", "matlab")
 
 
 def write(data: Any, path: str | os.PathLike[str]) -> None:
-    """Write a Dataset, DataFrame, array, sparse matrix, liac-arff dict or python-weka-wrapper3 Instances.
+    """Write `data`: a Dataset, frame, array, sparse matrix, liac-arff dict or python-weka-wrapper3 Instances.
 
-    The extension picks the format: .arff, .xrff, .libsvm, .mat, .parquet, .xlsx, .csv or .tsv. Add .gz
+    The extension of `path` picks the format: .arff, .xrff, .libsvm, .mat, .parquet, .xlsx, .csv or .tsv. Add .gz
     to gzip it. An existing file is replaced only once the new one is complete.
 
     >>> import tempfile, pandas as pd

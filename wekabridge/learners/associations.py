@@ -57,7 +57,7 @@ class Associator(WekaEstimator):
 
 
 class WekaAssociator(AnyScheme, Associator):
-    """Any of Weka's associators, on nominal columns. The parameters are those of `WekaClassifier`.
+    """Any of Weka's associators, on nominal columns. `scheme` and `options` are as for `WekaClassifier`.
 
     Examples
     --------
@@ -75,7 +75,7 @@ class WekaAssociator(AnyScheme, Associator):
 def association_rules(
     data: Dataset | pd.DataFrame, scheme: str = "Apriori", options: Mapping[str, Any] | None = None
 ) -> pd.DataFrame:
-    """The `rules_` of a `WekaAssociator` with this scheme and these options, fitted to the data.
+    """The `rules_` of a `WekaAssociator` with this `scheme` and these `options`, fitted to `data`.
 
     Examples
     --------

@@ -159,7 +159,7 @@ class Model(WekaEstimator):
         return bundle
 
     def save(self, path: str | PathLike[str]) -> None:
-        """Write a .model file, with its header, for the Explorer, ``java ... -l`` or `load_model`.
+        """Write a .model file at `path`, with its header, for the Explorer, ``java ... -l`` or `load_model`.
 
         A name that ends in .gz is compressed.
         """
@@ -209,6 +209,7 @@ class TunableOptions(BaseEstimator):
         return parameters
 
     def set_params(self, **parameters: Any) -> Self:
+        """As in scikit-learn. Among the `parameters`, ``options__C`` sets the one option -C."""
         flags = {key: parameters.pop(key) for key in list(parameters) if "options__" in key}
         super().set_params(**parameters)
         for key, value in flags.items():

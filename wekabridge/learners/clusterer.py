@@ -125,7 +125,7 @@ class Clusterer(ClusterMixin, Model):
 
 
 class WekaClusterer(AnyScheme, Clusterer):
-    """Any of Weka's clusterers. The parameters are those of `WekaClassifier`.
+    """Any of Weka's clusterers. `scheme` and `options` are as for `WekaClassifier`.
 
     Examples
     --------

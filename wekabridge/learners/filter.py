@@ -67,7 +67,7 @@ class Filter(TransformerMixin, WekaEstimator):
         return features, target, weights
 
     def filter_batches(self, first: Dataset, *later: Dataset, use_class: bool = True) -> list[Dataset]:
-        """Learn from the first table and filter them all, as Weka's batch mode does, so that they stay compatible.
+        """Learn from the `first` table and filter the `later` ones too, as in Weka's batch mode, to stay compatible.
 
         Without `use_class` the class is a column like any other, as on Weka's command line without ``-c``.
         """
@@ -82,7 +82,7 @@ class Filter(TransformerMixin, WekaEstimator):
         return list(map(dataset_of, filtered))
 
     def get_feature_names_out(self, input_features: Any = None) -> NDArray[Any]:
-        """The names of the columns that `transform` returns, but for the class."""
+        """The names of the columns that `transform` returns, but for the class. `input_features` is ignored."""
         self._fitted()
         return np.asarray(self._output_names, dtype=object)
 
@@ -135,7 +135,7 @@ class Filter(TransformerMixin, WekaEstimator):
 
 
 class WekaFilter(AnyScheme, Filter):
-    """Any of Weka's filters. The parameters are those of `WekaClassifier`.
+    """Any of Weka's filters. `scheme` and `options` are as for `WekaClassifier`.
 
     Examples
     --------

@@ -60,7 +60,7 @@ _BASES: dict[str, type] = {
 
 
 def from_scheme(scheme: str) -> Any:
-    """The object for a command line, with the schemes inside it as objects too.
+    """The object for `scheme`, a command line, with the schemes inside it as objects too.
 
     >>> from_scheme("AdaBoostM1 -I 5 -W J48 -- -C 0.1")
     AdaBoostM1(classifier=J48(confidence_factor=0.1), num_iterations=5)

@@ -21,7 +21,7 @@ from wekabridge.learners.regressor import WekaRegressor
 def load_model(
     path: str | PathLike[str], *, trained_on: Dataset | None = None, allow: Sequence[str] = ()
 ) -> WekaClassifier | WekaRegressor | WekaClusterer:
-    """Load a .model file from `save`, the Explorer or Weka's command line, as a fitted estimator.
+    """Load the .model file at `path`, from `save`, the Explorer or Weka's command line, as a fitted estimator.
 
     Only the classes of Weka's models and of installed packages are read, which makes a stranger's file less
     dangerous, not safe: it can still exhaust memory or time.

@@ -41,7 +41,7 @@ class Regressor(RegressorMixin, Predictor):
 
 
 class WekaRegressor(AnyScheme, Regressor):
-    """Any of Weka's schemes that predicts a number. The parameters are those of `WekaClassifier`.
+    """Any of Weka's schemes that predicts a number. `scheme` and `options` are as for `WekaClassifier`.
 
     Examples
     --------

@@ -124,7 +124,10 @@ class WekaSelector(TunableOptions, Selector, WekaEstimator):
         return self
 
     def cross_validate(self, X: Any, y: Any = None, folds: int = 10, seed: int = 1) -> SelectionFolds:
-        """Select in each training fold, as the Explorer does, to see how steady the choice is. Nothing is fitted."""
+        """Select in each training fold, as the Explorer does, to see how steady the choice is. Nothing is fitted.
+
+        `folds` and `seed` are the Explorer's.
+        """
         fresh = clone(self)
         rows = fresh._training_rows(X, y)
         text, figures = filters.select_in_folds(*self._parts(), rows, folds, require_java_int("seed", seed, 0))
@@ -132,7 +135,7 @@ class WekaSelector(TunableOptions, Selector, WekaEstimator):
         return SelectionFolds(text, table.sort_values("rank", kind="stable") if "rank" in table else table.astype(int))
 
     def get_feature_names_out(self, input_features: Any = None) -> NDArray[Any]:
-        """The names of the columns that `transform` returns."""
+        """The names of the columns that `transform` returns. `input_features` is as in scikit-learn."""
         names: NDArray[Any] = super().get_feature_names_out(input_features)
         return names[self._positions().argsort().argsort()]
 

@@ -24,7 +24,7 @@ MOST_SEPARATE_COLUMNS = 90
 
 
 class Touched(NamedTuple):
-    """How many rows and cells a step changed, and how many rows it saw."""
+    """How many `rows` and `cells` a step changed, and the `total_rows` that it saw."""
 
     rows: int
     cells: int

@@ -27,7 +27,7 @@ def repeated_rows(frame: pd.DataFrame) -> Bools:
 
 
 def drop_duplicates(data: Rows) -> tuple[Rows, Touched]:
-    """A Dataset or DataFrame with only the first of each set of equal rows, and what was dropped.
+    """`data`, a Dataset or DataFrame, with only the first of each set of equal rows; and what was dropped.
 
     The class counts as a column. This is a function because a scikit-learn transformer can't drop rows.
 

@@ -9,7 +9,7 @@ from wekabridge.data import Dataset
 
 
 def without_infinity(data: Dataset) -> Dataset:
-    """The table with its infinite cells missing, and a note that counts them."""
+    """`data` with its infinite cells missing, and a note that counts them."""
     frame, notes = finite_frame(data.frame)
     return replace(data, frame=frame, notes=[*data.notes, *notes])
 

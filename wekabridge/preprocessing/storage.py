@@ -24,7 +24,7 @@ _STEPS = {
 
 
 def to_json(steps: Iterable[ColumnStep]) -> str:
-    """Fitted steps as JSON text.
+    """Fitted `steps` as JSON text.
 
     >>> import pandas as pd
     >>> text = to_json([MinMaxScaler().fit(pd.DataFrame({"bytes": [0, 8], "packets": [1, 3]}))])
@@ -37,7 +37,7 @@ def to_json(steps: Iterable[ColumnStep]) -> str:
 
 
 def from_json(text: str) -> list[ColumnStep]:
-    """The fitted steps that `to_json` wrote."""
+    """The fitted steps that `to_json` wrote as `text`."""
     try:
         return list(map(_step, json.loads(text)))
     except (AttributeError, LookupError, RecursionError, TypeError, ValueError) as error:

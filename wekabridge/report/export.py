@@ -46,7 +46,7 @@ def markdown_tables(run: RunOrPath, names: Iterable[str] | None = None) -> str:
 
 
 def latex_tables(run: RunOrPath, names: Iterable[str] | None = None) -> str:
-    """Tables as LaTeX, for the booktabs package. `names` is as for `markdown_tables`."""
+    """The tables of a `run` as LaTeX, for the booktabs package. `names` is as for `markdown_tables`."""
     return "\n".join(map(_latex, _chosen(run, names)))
 
 

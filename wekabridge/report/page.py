@@ -19,7 +19,7 @@ TABLES, FIGURES = "tables", "figures"
 
 
 def write_report(run: RunOrPath, folder: str | os.PathLike[str] | None = None) -> Path:
-    """Write report.html, and its tables as CSV and LaTeX in tables/, in the run's folder or in `folder`.
+    """Write report.html, and its tables as CSV and LaTeX in tables/, in the folder of the `run` or in `folder`.
 
     Earlier versions of these files are replaced. Returns the page's path.
     """

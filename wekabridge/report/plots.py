@@ -26,7 +26,10 @@ MOST_LABELLED_CLASSES = 30
 
 
 def plot_convergence(run: Any, ax: Axes | None = None) -> Axes:
-    """The best fitness so far, against the number of subsets that the search had proposed."""
+    """The best fitness so far, against the number of subsets that the search had proposed.
+
+    `run` is a run, its folder or a fitted selector. It draws on `ax`, or in a new figure.
+    """
     history = sources.search(run).history
     ax = canvas(ax, xlabel="Subsets proposed", ylabel="Best fitness so far")
     fitness = np.array(history.fitness, dtype=float)
@@ -38,7 +41,10 @@ def plot_convergence(run: Any, ax: Axes | None = None) -> Axes:
 
 
 def plot_sizes(run: Any, ax: Axes | None = None) -> Axes:
-    """The search's own best score at each subset size. It is no test score: the search chose by it."""
+    """The search's own best score at each subset size. It is no test score: the search chose by it.
+
+    `run` and `ax` are as for `plot_convergence`.
+    """
     subsets, chosen = sources.search(run).best_by_size, len(sources.selected(run))
     ax = canvas(ax, xlabel="Features in the subset", ylabel="The search's own score (not a test score)")
     sizes, scores = [subset.size for subset in subsets], [subset.score for subset in subsets]
@@ -47,7 +53,10 @@ def plot_sizes(run: Any, ax: Axes | None = None) -> Axes:
 
 
 def plot_rankings(run: Any, ax: Axes | None = None, *, top: int = MOST_FEATURES) -> Axes:
-    """Where each ranking puts the `top` features by Borda's count. Selected features are in bold."""
+    """Where each ranking puts the `top` features by Borda's count. Selected features are in bold.
+
+    `run` and `ax` are as for `plot_convergence`.
+    """
     require_count("top", top)
     table = sources.ranks(run).drop(columns="borda").head(top)
     ax = canvas(ax, xlabel="Rank (1 is best)", height=rows_height(len(table)))
@@ -67,7 +76,10 @@ def plot_rankings(run: Any, ax: Axes | None = None, *, top: int = MOST_FEATURES)
 
 
 def plot_frequency(run: RunOrPath, ax: Axes | None = None, *, top: int = MOST_FEATURES) -> Axes:
-    """How often the repeats and the outer folds chose the `top` features. Selected features are in bold."""
+    """How often the repeats and the outer folds chose the `top` features. Selected features are in bold.
+
+    `run` and `ax` are as for `plot_front`.
+    """
     record = record_of(run)
     if not record.spreads:
         raise RunError("There is nothing to plot: the run had neither --repeats nor --outer-folds.")
@@ -86,7 +98,10 @@ def plot_frequency(run: RunOrPath, ax: Axes | None = None, *, top: int = MOST_FE
 
 
 def plot_confusion(run: Any, ax: Axes | None = None) -> Axes:
-    """The selected features' confusion matrix, shaded by share of the actual class."""
+    """The selected features' confusion matrix, shaded by share of the actual class.
+
+    `run` is a run, its folder or an evaluation's result. It draws on `ax`, or in a new figure.
+    """
     test = sources.evaluations(run)[0]
     counts, size = np.array(test.confusion, dtype=float), len(test.labels)
     ax = canvas(ax, xlabel="Predicted", ylabel="Actual", height=max(4, rows_height(size)))
@@ -116,7 +131,10 @@ def plot_confusion(run: Any, ax: Axes | None = None) -> Axes:
 
 
 def plot_roc(run: Any, ax: Axes | None = None) -> Axes:
-    """For two classes, the selected against all features; for more, each of the largest against the rest."""
+    """For two classes, the selected against all features; for more, each of the largest against the rest.
+
+    `run` and `ax` are as for `plot_confusion`.
+    """
     first, *_ = both = sources.evaluations(run)
     if not first.roc:
         raise RunError("There is nothing to plot: a ROC curve needs test rows of two classes.")
@@ -126,7 +144,10 @@ def plot_roc(run: Any, ax: Axes | None = None) -> Axes:
 
 
 def plot_precision_recall(result: Any, ax: Axes | None = None) -> Axes:
-    """An evaluation's precision against its recall, for the classes that `plot_roc` shows."""
+    """An evaluation's precision against its recall, for the classes that `plot_roc` shows.
+
+    `result` is that of an evaluation. It draws on `ax`, or in a new figure.
+    """
     if not hasattr(result, "precision_recall"):
         raise RunError("There is nothing to plot: a run keeps no such curves. Give the result of an evaluation.")
     if not (found := sources.evaluations(result)[0]).roc:
@@ -140,7 +161,10 @@ def plot_precision_recall(result: Any, ax: Axes | None = None) -> Axes:
 
 
 def plot_front(run: RunOrPath, ax: Axes | None = None) -> Axes:
-    """The front's subsets by size: the selector's own score, and the scores that they then got on the test rows."""
+    """The front's subsets by size: the selector's own score, and the scores that they then got on the test rows.
+
+    `run` is a run or its folder. It draws on `ax`, or in a new figure.
+    """
     record = record_of(run)
     if not record.front:
         raise RunError(f"There is nothing to plot: {record.settings.method} gives no front.")
@@ -153,7 +177,10 @@ def plot_front(run: RunOrPath, ax: Axes | None = None) -> Axes:
 
 
 def plot_study_roc(run: RunOrPath, ax: Axes | None = None, *, source: str = "held out") -> Axes:
-    """The ROC curves of a study's classifiers under one protocol, such as "as described" or "held out"."""
+    """The ROC curves of a reproduction's classifiers under one `source`, such as "as described" or "held out".
+
+    `run` and `ax` are as for `plot_front`.
+    """
     study = record_of(run).study
     if not study or not study.curves:
         raise RunError("There is nothing to plot: the run is not of a study that compares ROC curves.")

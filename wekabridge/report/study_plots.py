@@ -19,7 +19,10 @@ POINTS = 200
 
 
 def plot_critical_difference(study: RunOrPath, ax: Axes | None = None) -> Axes:
-    """Each selector's mean rank over the data sets. A bar joins those that Nemenyi's test can't tell apart."""
+    """Each selector's mean rank over the data sets. A bar joins those that Nemenyi's test can't tell apart.
+
+    `study` is what `compare` gave, or its folder. It draws on `ax`, or in a new figure.
+    """
     if (found := study_of(study).friedman) is None:
         raise RunError("There is nothing to plot: ranks need two selectors and two data sets.")
     ranks, reach = found.ranks.to_numpy(), found.critical_difference
@@ -43,7 +46,10 @@ def plot_critical_difference(study: RunOrPath, ax: Axes | None = None) -> Axes:
 
 
 def plot_study_convergence(study: RunOrPath, data: str, ax: Axes | None = None) -> Axes:
-    """Each searching selector's mean best fitness on one data set, against the subsets proposed."""
+    """Each searching selector's mean best fitness on one data set, against the subsets proposed.
+
+    `data` is the data set's name. `study` and `ax` are as for `plot_critical_difference`.
+    """
     curves = {}
     for name, choices in searches(study, data).items():
         histories = [pd.Series(it.history.fitness, it.history.evaluations, float) for it in choices if it.history]
@@ -54,7 +60,10 @@ def plot_study_convergence(study: RunOrPath, data: str, ax: Axes | None = None) 
 
 
 def plot_study_fronts(study: RunOrPath, data: str, ax: Axes | None = None) -> Axes:
-    """Each searching selector's mean best own score at each subset size, on one data set."""
+    """Each searching selector's mean best own score at each subset size, on one data set.
+
+    `study`, `data` and `ax` are as for `plot_study_convergence`.
+    """
     points = {name: [point for it in choices for point in it.sizes] for name, choices in searches(study, data).items()}
     curves = {
         name: pd.DataFrame(each, columns=["size", "score"]).groupby("size")["score"].mean()

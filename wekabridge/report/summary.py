@@ -14,7 +14,7 @@ from wekabridge.runs import Study, layout
 
 
 def show_run(run: RunOrPath) -> None:
-    """Print a run's result, as the command that made it does."""
+    """Print the result of a `run` or its folder, as the command that made it does."""
     run = opened(run)
     record = run.record
     if isinstance(run, Study):

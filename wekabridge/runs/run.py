@@ -44,12 +44,13 @@ class Recorded(Generic[AnyRecord]):
         return self.path
 
     def file(self, name: str) -> Path:
-        """One of the run's files, which must be as the run wrote it."""
+        """The run's file of this `name`, which must be as the run wrote it."""
         if problem := self.damage(name):
             raise RunError(f"{self.folder / name} {problem}.")
         return self.folder / name
 
     def damage(self, name: str) -> str | None:
+        """What is wrong with the run's file of this `name`, or None if it is as the run wrote it."""
         if not (self.folder / name).is_file():
             return "is missing"
         return (
@@ -118,7 +119,7 @@ class Run(Recorded[Record]):
         return {name: self.record.features[name] for name in self.selected}
 
     def predict(self, rows: Any, *, prepared: bool = False) -> pd.DataFrame:
-        """The predicted class and each class's probability, for a frame or Dataset that has the selected columns.
+        """The predicted class and each class's probability, for `rows`: a table with the selected columns.
 
         The rows are raw, as the run's data was, unless `prepared` says that they are as in its train.arff.
         Rows that are plainly of the other form are refused. ``attrs["notes"]`` counts cells taken as missing.
@@ -139,7 +140,7 @@ class Run(Recorded[Record]):
         return table
 
     def require_form(self, rows: pd.DataFrame, *, prepared: bool) -> None:
-        """Refuse rows of the selected features that are plainly raw where they should be `prepared`, or the reverse."""
+        """Refuse `rows` of the selected features that are plainly raw where they should be `prepared`, or the reverse."""
         from wekabridge.runs.prediction import form_of
 
         if self.path is None or not self._steps or not self._is_by_column:
@@ -196,7 +197,7 @@ class Run(Recorded[Record]):
 
 
 def open_run(path: str | os.PathLike[str]) -> Run:
-    """Open the folder that `select` or `reproduce` wrote, in this release or an earlier one."""
+    """Open the folder that `select` or `reproduce` wrote at `path`, in this release or an earlier one."""
     folder = Path(path).expanduser()
     if (result := read_result(folder)).get("kind") == "compare":
         raise RunError(f"{folder} holds a comparison, which has no model of its own. wb.open_study opens it.")

@@ -228,7 +228,7 @@ class Study(Recorded[StudyRecord]):
 
 
 def open_study(path: str | os.PathLike[str]) -> Study:
-    """Open the folder that `compare` wrote."""
+    """Open the folder that `compare` wrote at `path`."""
     folder = Path(path).expanduser()
     return Study(validated(StudyRecord, read_result(folder), folder / layout.RESULT), folder)
 

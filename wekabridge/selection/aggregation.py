@@ -15,7 +15,7 @@ Rankings: TypeAlias = "Iterable[pd.Series[Any]] | Mapping[str, pd.Series[Any]]"
 
 
 def borda(rankings: Rankings) -> pd.Series[Any]:
-    """Borda's count, best first: a feature scores the sum over rankings of (number of features - its rank).
+    """Borda's count, best first: a feature scores the sum over `rankings` of (number of features - its rank).
 
     Ties go to the order of the columns that `rank` was given, or else to that of the first ranking.
 
@@ -30,7 +30,7 @@ def borda(rankings: Rankings) -> pd.Series[Any]:
 
 
 def borda_table(rankings: Rankings) -> pd.DataFrame:
-    """Each feature's rank (1 is best) in each ranking, and its `borda` points; best first.
+    """Each feature's rank (1 is best) in each of the `rankings`, and its `borda` points; best first.
 
     Examples
     --------
@@ -48,7 +48,7 @@ def borda_table(rankings: Rankings) -> pd.DataFrame:
 
 
 def consensus(rankings: Rankings, *, top: int, votes: int | None = None) -> list[str]:
-    """The features that at least `votes` rankings (default: most) place in their `top`, in Borda order.
+    """The features that at least `votes` of the `rankings` (default: most) place in their `top`, in Borda order.
 
     Examples
     --------
@@ -67,7 +67,7 @@ def consensus(rankings: Rankings, *, top: int, votes: int | None = None) -> list
 
 
 def intersection(first: Iterable[str], *others: Iterable[str]) -> list[str]:
-    """The names that are in every subset, in the order of the first. A ranking stands for its names.
+    """The names in `first` that are also in all the `others`, in that order. A ranking stands for its names.
 
     Examples
     --------

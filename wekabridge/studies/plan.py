@@ -61,7 +61,7 @@ class Plan(_Strict):
 
 
 def read_plan(path: str | os.PathLike[str]) -> dict[str, Any]:
-    """The arguments of `compare` that a plan gives. Its files are found from the plan's own folder.
+    """The arguments of `compare` that the plan at `path` gives. Its files are found from the plan's own folder.
 
     A selector or learner written as ``module:Name`` is imported, so read only plans that you would run as scripts.
     """

@@ -50,7 +50,10 @@ class Metric:
 
     @classmethod
     def of(cls, function: Callable[..., float], *, greater_is_better: bool = True) -> Metric:
-        """A metric from ``function(y_true, y_pred)``, or from a scorer of scikit-learn's."""
+        """A metric from ``function(y_true, y_pred)``, or from a scorer of scikit-learn's.
+
+        For a loss, set `greater_is_better` to False.
+        """
         from wekabridge.evaluation.metrics import callables
 
         name = getattr(function, "__name__", None) or getattr(getattr(function, "func", None), "__name__", "score")
@@ -59,15 +62,16 @@ class Metric:
         return cls(name, name, compute, greater_is_better, needs_distributions=is_scorer)
 
     def merit(self, predictions: Predictions) -> Scores:
-        """The values with higher for better, as a search wants them."""
+        """The values for these `predictions`, with higher for better, as a search wants them."""
         values = self.compute(predictions)
         return values if self.greater_is_better else -values
 
     def of_confusion(self, matrix: Any, labels: Any, **settings: Any) -> float:
-        """The value for one confusion matrix, actual by predicted. `settings` are those of `Predictions`."""
+        """The value for a `matrix`, actual by predicted, with these `labels`. `settings` are those of `Predictions`."""
         return float(self.compute(Predictions.of_confusion(matrix, labels, **settings))[0])
 
     def format(self, value: float) -> str:
+        """A `value` as tables show it."""
         return f"{value:.2%}" if self.is_share else f"{value:.4f}"
 
 

@@ -32,7 +32,7 @@ class SearchWarning(UserWarning):
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class SearchingMethod(Method):
-    """The base class of methods with a search. It takes `Method`'s parameters and these.
+    """The base class of methods with a search. `learner`, `random_state`, `engine` and `n_jobs` are `Method`'s.
 
     By default it searches all features. A subclass may define `_default_search`, and a `_select` that calls
     `_run_search` on the features that it chooses.
@@ -94,7 +94,7 @@ class SearchingMethod(Method):
     search_rows: int | Literal["auto"] | None = "auto"
 
     def set_params(self, **params: Any) -> Self:
-        """As in scikit-learn; ``search__population`` also reaches the method's own search."""
+        """As in scikit-learn. Among the `params`, ``search__population`` also reaches the method's own search."""
         if any(key.startswith("search__") for key in params):
             self.search = params.pop("search", self.search)
             self.search = clone(self._search())

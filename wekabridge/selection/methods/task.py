@@ -48,16 +48,16 @@ class SelectionTask:
         return self.examples.y
 
     def at_most(self, folds: int) -> int:
-        """This many folds, or as many as the rows or their groups can fill."""
+        """This many `folds`, or as many as the rows or their groups can fill."""
         parts = len(self.rows) if self.groups is None else self.groups.nunique()
         return min(require_count("folds", folds, least=2), max(2, parts))
 
     def with_features(self, names: Collection[str]) -> SelectionTask:
-        """Only these features, in column order."""
+        """Only the features with these `names`, in column order."""
         return replace(self, examples=self.examples.with_features(self.X.columns.isin(list(names))))
 
     def take(self, rows: Ints) -> SelectionTask:
-        """Only these rows, given in rising order."""
+        """Only the `rows` at these positions, given in rising order."""
         if len(rows) == len(self.rows):
             return self
         groups = None if self.groups is None else self.groups.iloc[rows]

@@ -39,7 +39,7 @@ class Ranker(BaseEstimator, ABC):
 
     @abstractmethod
     def scores(self, task: RankingTask) -> ArrayLike:
-        """One score for each feature, in column order and higher for better. NaN ranks last."""
+        """One score for each feature of the `task`, in column order and higher for better. NaN ranks last."""
 
     def takes_weights(self) -> bool:
         """Whether `scores` heeds the rows' weights. If not, weighted rows are refused."""
@@ -81,7 +81,7 @@ class RankingTask:
 
     @classmethod
     def of(cls, X: Any, y: Any, weights: Any = None, regression: bool | None = None, **options: Any) -> RankingTask:
-        """From whatever `rank` takes."""
+        """From whatever `rank` takes: its `weights`, its `regression` and its other `options`."""
         if isinstance(X, Examples):
             return cls(X, **options)
         y, weights = inputs.target_and_weights(X, y, weights)
@@ -111,7 +111,7 @@ class RankingTask:
         return self.examples.target.labels is not None
 
     def cells(self, feature: Attribute) -> Floats:
-        """One feature as Weka stores it. A long table is encoded one column at a time, to spare memory."""
+        """The `feature` at this position, as Weka stores it. A long table is encoded by columns, to spare memory."""
         return encode_column(feature, self.examples.frame[feature.name])
 
     def labelled(self) -> RankingTask:
@@ -137,7 +137,7 @@ class RankingTask:
                 )
 
     def ranking(self, ranker: Ranker, name: str) -> pd.Series[Any]:
-        """The ranker's scores by feature: best first, with ties in column order."""
+        """The scores of a `ranker` by feature, under this `name`: best first, with ties in column order."""
         if self.examples.is_weighted and not ranker.takes_weights():
             raise DataError(
                 f"The rows have weights, which {name} doesn't take. "

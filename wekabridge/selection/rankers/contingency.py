@@ -98,7 +98,7 @@ class Contingency:
         return self._task.notes
 
     def rank(self, method: str) -> pd.Series[Any]:
-        """A ranking by "fcbf", "mrmr", "mutual-information" or "chi-square", as `wb.rank` gives it."""
+        """A ranking by `method`: "fcbf", "mrmr", "mutual-information" or "chi-square", as `wb.rank` gives it."""
         require_choice("method", method, COUNTING_RANKERS)
         return RankingTask(self._task.examples, shared={"counts": self}).ranking(CountingRanker(method), method)
 

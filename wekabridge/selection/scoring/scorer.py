@@ -141,15 +141,15 @@ class SubsetScorer:
         return penalised(scores, subsets, self._size_penalty)
 
     def predict(self, masks: ArrayLike) -> Any:
-        """Predicted labels, by subset and scored row; None where the learner gave no answer."""
+        """Predicted labels, by each of the `masks` and scored row; None where the learner gave no answer."""
         return np.array([*self._truth.labels, None], dtype=object)[self.predicted_codes(masks)]
 
     def predicted_codes(self, masks: ArrayLike) -> Ints:
-        """As `predict`, but the labels' positions in Weka's order, with -1 for no answer."""
+        """As `predict` for these `masks`, but the labels' positions in Weka's order, with -1 for no answer."""
         return self._predict(self._checked(masks))[0]
 
     def confusions(self, masks: ArrayLike) -> Floats:
-        """Weighted counts by subset, fold, actual and predicted class. A last column has the rows without an answer."""
+        """Weighted counts by each of the `masks`, fold, actual and predicted class; last, the rows with no answer."""
         truth, predicted = self._truth, self.predicted_codes(masks)
         by_fold = [
             confusion_matrix(truth.actual[rows], predicted[:, rows], len(truth.labels), truth.weights[rows])
@@ -158,7 +158,7 @@ class SubsetScorer:
         return np.stack(by_fold, axis=1)
 
     def predictions(self, masks: ArrayLike) -> Predictions:
-        """All that `metric` computes the subsets' scores from."""
+        """All that `metric` computes the scores of these `masks` from."""
         predicted, shares, _ = self._predict(self._checked(masks))
         return replace(self._truth, predicted=predicted, distributions=shares)
 

@@ -40,28 +40,29 @@ class Search(BaseEstimator, ABC):
     def propose(self, space: Space, rng: np.random.Generator) -> Proposals:
         """Ask and tell as a generator: ``masks, fitness = yield masks``.
 
-        Each `yield` asks for a batch of masks (subsets by features). The driver answers with the masks
-        that it really scored, since it repairs those that are empty or break a size limit, and with
-        their fitness. Higher is better, and a subset on which the learner failed has minus infinity.
+        Each `yield` asks for a batch of masks (subsets by features). The driver answers with the masks that it really
+        scored, since it repairs those that are empty or break a size limit, and with their fitness. Higher is better,
+        and a subset on which the learner failed has minus infinity. `space` says which masks are allowed, and all
+        chance must come from `rng`.
         """
 
     def planned_evaluations(self, n_features: int) -> int | None:
-        """The most masks that `propose` asks for, or None if it doesn't say."""
+        """The most masks that `propose` asks for among `n_features`, or None if it doesn't say."""
         return None
 
     def planned_in(self, space: Space) -> int | None:
-        """`planned_evaluations`, or fewer where the allowed sizes shorten the search."""
+        """`planned_evaluations`, or fewer where the sizes that the `space` allows shorten the search."""
         return self.planned_evaluations(space.n_features)
 
     def with_budget(self, evaluations: int) -> Self:
-        """A copy that is cut to about this many evaluations, and still runs its schedules to their end.
+        """A copy that is cut to about this many `evaluations`, and still runs its schedules to their end.
 
         A search that doesn't shorten itself is stopped when its budget is spent.
         """
         return self
 
     def set_params(self, **settings: Any) -> Self:
-        """Change settings, which are checked as a new search's are."""
+        """Change `settings`, which are checked as a new search's are."""
         if unknown := settings.keys() - (known := self.get_params(deep=False)).keys():
             raise SettingError(f"{type(self).__name__} has no setting {min(unknown)!r}. It has: {', '.join(known)}.")
         self.__dict__.update(vars(type(self)(**known | settings)))  # This reaches a frozen dataclass too.

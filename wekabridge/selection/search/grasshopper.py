@@ -106,7 +106,7 @@ class GOA(Swarm):
             masks, fitness = yield masks
 
     def steps(self, positions: Floats, c: float) -> Floats:
-        """Each agent's displacement from its target: c * sum of c / 2 * s(d) * (unit vector to another)."""
+        """Each agent's displacement from its target: `c` * sum of c / 2 * s(d) * (unit vector between `positions`)."""
         distances = cdist(positions, positions)
         # Mapping distances into [2, 4) keeps the force from vanishing between agents that are far apart.
         mapped = 2 + distances % 2

@@ -22,17 +22,18 @@ class Space:
     largest: int
 
     def allows(self, masks: Bools) -> Bools:
+        """Whether each of the `masks` has an allowed size."""
         sizes = masks.sum(axis=-1)
         allowed: Bools = (self.smallest <= sizes) & (sizes <= self.largest)
         return allowed
 
     def sample(self, count: int, rng: np.random.Generator) -> Bools:
-        """Random masks with every allowed size equally likely; coin tosses would all keep about half."""
+        """`count` masks from `rng`, with every allowed size equally likely; coin tosses would all keep about half."""
         sizes = rng.integers(self.smallest, self.largest + 1, size=count)
         return _highest(rng.random((count, self.n_features)), sizes)
 
     def repair(self, masks: Bools, rng: np.random.Generator) -> Bools:
-        """Bring each mask to the nearest allowed size, by adding or dropping features at random."""
+        """Bring each of the `masks` to the nearest allowed size, by adding or dropping features that `rng` picks."""
         if self.allows(masks).all():
             return masks
         sizes = masks.sum(axis=1).clip(self.smallest, self.largest)
@@ -91,7 +92,7 @@ class Limits:
             )
 
     def space(self, n_features: int) -> Space:
-        """What is left for a search to choose among this many features."""
+        """What is left for a search to choose among `n_features`."""
         require_count("The number of features", n_features)
         if self.min_features > n_features:
             raise SettingError(

@@ -91,7 +91,7 @@ class CompactSelector(SearchingMethod):
     wraps_any_learner = True
 
     def with_size(self, size: int) -> Self:
-        """A fitted copy that selects another point of `front_`."""
+        """A fitted copy that selects the point of `front_` with this `size`."""
         if size not in (sizes := list(self.front_["size"])):
             raise refusal("The size", size, f"one of {', '.join(map(str, sizes))}")
         other = copy(self)
