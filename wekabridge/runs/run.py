@@ -140,7 +140,7 @@ class Run(Recorded[Record]):
         return table
 
     def require_form(self, rows: pd.DataFrame, *, prepared: bool) -> None:
-        """Refuse `rows` of the selected features that are plainly raw where they should be `prepared`, or the reverse."""
+        """Refuse `rows` of the subset that are plainly raw where they should be `prepared`, or the reverse."""
         from wekabridge.runs.prediction import form_of
 
         if self.path is None or not self._steps or not self._is_by_column:

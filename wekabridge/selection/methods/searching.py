@@ -32,7 +32,7 @@ class SearchWarning(UserWarning):
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class SearchingMethod(Method):
-    """The base class of methods with a search. `learner`, `random_state`, `engine` and `n_jobs` are `Method`'s.
+    """The base class of methods with a search.
 
     By default it searches all features. A subclass may define `_default_search`, and a `_select` that calls
     `_run_search` on the features that it chooses.
@@ -59,6 +59,8 @@ class SearchingMethod(Method):
     search_rows
         The size of the sample that the search sees: "auto" for the preset's, None for all rows. It has a useful
         number of every class, and scores weigh the classes by their true shares.
+    learner, preset, random_state, engine, n_jobs
+        As for `Method`.
 
     Attributes
     ----------
