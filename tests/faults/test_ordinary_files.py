@@ -95,6 +95,12 @@ def test_zeek(name, cases):
     assert np.isnan(data.frame["duration"][2])
 
 
+def test_a_zeek_time_out_of_all_range_is_named(cases, tmp_path):
+    (tmp_path / "far.log").write_text((cases / "zeek-conn.log").read_text().replace("1767225601", "9" * 30))
+    with pytest.raises(wb.DataError, match="'ts' is declared as a time"):
+        wb.read(tmp_path / "far.log")
+
+
 @pytest.mark.parametrize("name", ["t.names", "t.data", "t.test"])
 def test_c45(name, tmp_path):
     names = "| wages\n>50K, <=50K.\n\nage: continuous.\nid: ignore.\njob: smith,\n  clerk, cook. | trades\n"

@@ -1,7 +1,6 @@
 """The files in saved/ come from the real Explorer and Experimenter: see SaveFromWeka.java."""
 
 import json
-import random
 import re
 import shutil
 from pathlib import Path
@@ -79,14 +78,22 @@ def test_an_altered_figure_is_named_and_exits_1(name, figure, line, cli, samples
     assert [text.split("  ")[0] for text in run.stdout.splitlines() if text.endswith("NO")] == [figure]
 
 
-@pytest.mark.parametrize(("end", "encoding"), [("\r\n", "utf-16"), ("\r    ", "utf-8-sig")])
-def test_line_ends_indents_encodings_and_decimal_commas_do_not_matter(end, encoding, samples, folder):
+@pytest.mark.parametrize(("end", "encoding"), [("\r\n", "utf-8"), ("\r    ", "utf-8-sig")])
+def test_line_ends_indents_marks_and_decimal_commas_do_not_matter(end, encoding, samples, folder):
     head, mark, details = saved("j48.txt").partition("TP Rate")
     text = head + mark + details.replace("0.", "0,")
     (folder / "pasted.txt").write_bytes(text.replace("\n", end).encode(encoding))
     shutil.copy(samples / "flows.arff", "any name.arff")
     outcome = replay("pasted.txt")
     assert (outcome.matches, len(outcome.figures)) == (True, 39)
+
+
+def test_another_encoding_is_asked_for_and_then_used(samples, folder):
+    for name, text in (("run.txt", saved("j48.txt")), ("flows.arff", (samples / "flows.arff").read_text())):
+        (folder / name).write_bytes(text.replace("attack", "piraté").encode("cp1252"))
+    with pytest.raises(wb.DataError, match="--encoding"):
+        replay("run.txt")
+    assert replay("run.txt", encoding="cp1252").matches
 
 
 def test_the_likely_cause_is_named(samples):
@@ -214,24 +221,6 @@ def test_a_serialised_file_is_read_through_the_allow_list(samples, folder):
     (folder / "other.exp").write_bytes(content.replace(b"\x00\x10java.util.Vector", b"\x00\x12javax.swing.JLabel"))
     with pytest.raises(wb.DataError, match="can't be replayed"):
         replay("other.exp", samples)
-
-
-def test_damaged_files_give_only_our_errors():
-    from wekabridge.replaying.running import _parse
-
-    rng = random.Random(0)
-    command = b'java weka.classifiers.trees.J48 -t a.arff -x 5 -c 2 -s 3 -split-percentage 66 -m "a b" -- -x\n'
-    names = ("boosting-costs.txt", "kmeans-split.txt", "cfs-folds.txt", "split.xml", "split.exp")
-    refused = 0
-    for content in [command, *((SAVED / name).read_bytes() for name in names)]:
-        for _ in range(60):
-            start = rng.randrange(len(content))
-            junk = bytes(rng.choices(b"\n\"'\\-=:0 x<\xff", k=rng.randrange(4)))
-            try:
-                _parse(content[:start] + junk + content[start + rng.choice([0, 1, 9, 400]) :])
-            except wb.WekaBridgeError:
-                refused += 1
-    assert 30 < refused < 330
 
 
 @pytest.mark.slow

@@ -18,6 +18,7 @@ _NUMBERS = ("count", "int", "double", "interval", "port", "time")
 _LABELS = ("enum", "bool")
 # IoT-23 adds its label columns after runs of three spaces.
 _ADDED = "   "
+_LATEST = pd.Timestamp.max.timestamp()
 
 
 def read_zeek(path: Path, *, encoding: str = "utf-8", types: Mapping[str, str] | None = None) -> Dataset:
@@ -52,6 +53,8 @@ def read_zeek(path: Path, *, encoding: str = "utf-8", types: Mapping[str, str] |
     forced = {name: kind for name, kind in forced.items() if name not in times}
     data = read_declared(path, encoding, Dialect(separator, quote="", tidy=tidy), attributes, forced)
     for name in times:  # Weka keeps milliseconds.
+        if (far := data.frame[name][data.frame[name].abs() > _LATEST]).size:
+            raise DataError(f"Column {name!r} is declared as a time, but {far.iloc[0]:g} seconds since 1970 is none.")
         data.frame[name] = pd.to_datetime((data.frame[name] * 1000).round(), unit="ms", utc=True)
     texts = [name for name, kind in zip(names, kinds, strict=True) if kind not in (*_NUMBERS, *_LABELS)]
     free = [

@@ -10,7 +10,7 @@ from wekabridge.bridge.options import join
 from wekabridge.errors import DataError
 from wekabridge.evaluation import Experiment, ExperimentResult
 from wekabridge.replaying.figures import Figures
-from wekabridge.replaying.files import Places, as_weka_reads, with_class
+from wekabridge.replaying.files import Places, with_class
 from wekabridge.replaying.guard import harmless
 from wekabridge.replaying.outcome import Attempt
 from wekabridge.replaying.script import Script
@@ -45,7 +45,7 @@ def experiment(setup: Setup, places: Places, target: str | None) -> Attempt:
     script, datasets = Script(), {}
     for number, written in enumerate(setup.data_files, 1):
         path = (len(setup.data_files) == 1 and places.only_file) or places.require(written)
-        data = as_weka_reads(script, variable := f"data_{number}", path)
+        data = places.read(script, variable := f"data_{number}", path)
         data = with_class(script, variable, data, target or data.frame.columns[0 if setup.class_first else -1])
         datasets[data.relation if data.relation not in datasets else f"{data.relation} ({number})"] = data
     plan = script.let("experiment", Experiment, list(map(harmless, setup.schemes)), datasets, **setup.design)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path, PureWindowsPath
+from typing import Any
 
 from wekabridge.data import Dataset
 from wekabridge.errors import DataError
@@ -23,6 +24,7 @@ class Places:
 
     given: Sequence[Path]
     near: Path
+    encoding: str
 
     def __post_init__(self) -> None:
         if absent := [path for path in self.given if not path.exists()]:
@@ -65,18 +67,18 @@ class Places:
             f"A buffer doesn't hold its data, and no file here is the relation {base!r}. Give it with --data."
         )
 
-
-def as_weka_reads(script: Script, name: str, path: Path) -> Dataset:
-    """A file with all its columns, and with the labels of a CSV file in Weka's order."""
-    if formats.format_in(path) != "csv":
-        return script.let(name, read, path)
-    texts = [a.name for a in read(path, layout=False, needed=lambda _: False).schema if a.kind != "numeric"]
-    data = script.let(name, read, path, types=dict.fromkeys(texts, "string") or None, layout=False)
-    if not texts:
-        return data
-    to_labels = script.let("to_labels", WekaFilter, "StringToNominal -R first-last")
-    frame = script.let(name, to_labels.fit_transform, script.attribute(data, "frame"))
-    return script.let(name, Dataset, frame, relation=data.relation)
+    def read(self, script: Script, name: str, path: Path) -> Dataset:
+        """A file as Weka reads it: with all its columns, and with the labels of a CSV file in Weka's order."""
+        text: dict[str, Any] = {} if self.encoding == "utf-8" else {"encoding": self.encoding}
+        if formats.format_in(path) != "csv":
+            return script.let(name, read, path, **text)
+        texts = [a.name for a in read(path, layout=False, needed=lambda _: False, **text).schema if a.kind != "numeric"]
+        data = script.let(name, read, path, types=dict.fromkeys(texts, "string") or None, layout=False, **text)
+        if not texts:
+            return data
+        to_labels = script.let("to_labels", WekaFilter, "StringToNominal -R first-last")
+        frame = script.let(name, to_labels.fit_transform, script.attribute(data, "frame"))
+        return script.let(name, Dataset, frame, relation=data.relation)
 
 
 def with_class(script: Script, name: str, data: Dataset, target: str) -> Dataset:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import codecs
 import contextlib
 import os
 import re
@@ -15,13 +14,14 @@ from wekabridge.bridge.analysis import setup_as_xml
 from wekabridge.data import Dataset
 from wekabridge.errors import DataError, WekaBridgeError
 from wekabridge.evaluation.costs import read_costs
+from wekabridge.io.source import open_text
 from wekabridge.learners import load_model
 from wekabridge.replaying import buffer, command_line
 from wekabridge.replaying.classifying import classify, classify_with_saved, fitting_classes
 from wekabridge.replaying.experimenter import Setup, experiment, parse_setup
 from wekabridge.replaying.exploring import cluster, select_attributes
 from wekabridge.replaying.figures import class_labels
-from wekabridge.replaying.files import Places, as_weka_reads, filtered, with_class
+from wekabridge.replaying.files import Places, filtered, with_class
 from wekabridge.replaying.guard import harmless
 from wekabridge.replaying.job import Job
 from wekabridge.replaying.outcome import MODEL, Attempt, Replay
@@ -42,6 +42,7 @@ def replay(
     test: FilePath | None = None,
     target: str | None = None,
     seed: int | None = None,
+    encoding: str = "utf-8",
 ) -> Replay:
     """Run again what a file from Weka describes, and compare the figures. Nothing is written.
 
@@ -57,12 +58,14 @@ def replay(
         The supplied test set, if there was one.
     target, seed : optional
         The class and the seed, which a buffer doesn't record. By default the likely ones are tried.
+    encoding
+        That of the text in `source` and in the data.
     """
     given = [] if data is None else [data] if isinstance(data, str | os.PathLike) else data
     is_text = isinstance(source, str) and ("\n" in source or _COMMAND.match(source) is not None)
     path = Path() if is_text else Path(source).expanduser()
-    places = Places([Path(each).expanduser() for each in given], path.parent)
-    content = str(source).encode(errors="replace") if is_text else _content(path)
+    places = Places([Path(each).expanduser() for each in given], path.parent, encoding)
+    content = str(source) if is_text else _content(path, encoding)
     try:
         job = _parse(content)
     except DataError as error:
@@ -74,20 +77,24 @@ def replay(
     return _run(job, places, None if test is None else Path(test).expanduser())
 
 
-def _content(path: Path) -> bytes:
+def _content(path: Path, encoding: str) -> bytes | str:
+    """The bytes of a serialised experiment, or else text."""
     if not path.is_file():
         raise DataError(f"There is no file {path}.")
     if path.stat().st_size > MOST_BYTES:
         raise DataError(
             f"{path} has over {MOST_BYTES // 10**6} MB. Give Weka's output or setup, and the data as --data."
         )
-    return path.read_bytes()
+    if (content := path.read_bytes()).startswith(_SERIALISED):
+        return content
+    with open_text(path, encoding) as file:
+        return file.read()
 
 
-def _parse(content: bytes) -> Job | Setup:
-    if content.startswith(_SERIALISED):
+def _parse(content: bytes | str) -> Job | Setup:
+    if isinstance(content, bytes):
         return parse_setup(setup_as_xml(content))
-    text = _decoded(content).lstrip()
+    text = content.lstrip()
     if text.startswith("<"):
         return parse_setup(text)
     # Pasted output is often indented.
@@ -99,16 +106,6 @@ def _parse(content: bytes) -> Job | Setup:
     raise DataError("it is no Explorer's buffer, `java weka...` command, or Experimenter's .xml or .exp file.")
 
 
-def _decoded(content: bytes) -> str:
-    """PowerShell redirects to UTF-16, and Java on Windows saves in the code page, which only labels would show."""
-    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return content.decode("utf-16", errors="replace")
-    try:
-        return content.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return content.decode("cp1252", errors="replace")
-
-
 def _run(job: Job, places: Places, test_file: Path | None) -> Replay:
     job = replace(job, scheme=harmless(job.scheme), search=job.search and harmless(job.search))
     script = Script()
@@ -116,13 +113,13 @@ def _run(job: Job, places: Places, test_file: Path | None) -> Replay:
         job = replace(job, costs=read_costs(places.require(job.costs)))
     if test_file is None and job.test_file:
         test_file = places.require(job.test_file, "--test")
-    test = as_weka_reads(script, "test", test_file) if test_file and job.mode == "test set" else None
+    test = places.read(script, "test", test_file) if test_file and job.mode == "test set" else None
     if job.model_file and test:
         model = script.let("model", load_model, places.require(job.model_file))
         return classify_with_saved(job, script, model, test).outcome([f"The test rows may differ. {_version_cause()}"])
     if test is None and job.mode == "test set":
         raise DataError("The scheme was tested on a supplied test set. Give that file with --test.")
-    data = as_weka_reads(script, "data", _training_file(job, places))
+    data = places.read(script, "data", _training_file(job, places))
     script, data, test = _as_filtered(job, script, data, test)
     if job.target is not None:
         data = with_class(script, "data", data, _column(job.target, data))

@@ -7,6 +7,7 @@ from typer import Argument, Exit, Option
 
 from wekabridge.cli.options import Json, TestFile
 from wekabridge.cli.output import print_json, print_notes
+from wekabridge.cli.reading import Encoding
 
 Source = Annotated[
     str,
@@ -26,6 +27,7 @@ def replay(
     test: TestFile = None,
     target: Target = None,
     seed: Seed = None,
+    encoding: Encoding = "utf-8",
     as_json: Json = False,
 ) -> None:
     """Reproduce a result from what Weka saved, figure by figure. Exits with 1 if any figure differs."""
@@ -35,7 +37,7 @@ def replay(
 
     from wekabridge import replaying
 
-    outcome = replaying.replay(source, data, test=test, target=target, seed=seed)
+    outcome = replaying.replay(source, data, test=test, target=target, seed=seed, encoding=encoding)
     print_notes(outcome.notes)
     if as_json:
         print_json(outcome.to_dict())
