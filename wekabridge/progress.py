@@ -39,11 +39,6 @@ class _Bar(Progress):
             print(f"Note: {note}", file=sys.stderr)
 
 
-def printable(text: str) -> str:
-    """The text, with escapes in place of characters that would drive a terminal."""
-    return "".join(each if each.isprintable() else each.encode("unicode_escape").decode() for each in text)
-
-
 @contextlib.contextmanager
 def progress_bar(shown: bool = True) -> Iterator[Progress]:
     """A bar with the time spent and left or, where standard error is no terminal, a line for each stage."""

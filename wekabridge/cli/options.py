@@ -48,6 +48,7 @@ Jobs = Annotated[int, Option("--jobs", metavar="N", help="Threads to use; -1 is 
 Scheduler = Annotated[
     str | None, Option("--scheduler", metavar="ADDRESS", help="Run on this Dask scheduler's workers.")
 ]
+Force = Annotated[bool, Option("--force", help="Replace output files that exist, but never an input.")]
 Json = Annotated[bool, Option("--json", help="Print the result as JSON.")]
 EngineOption = Annotated[
     Engine, Option("--engine", help="weka turns the accelerated twins off. The result is the same.")

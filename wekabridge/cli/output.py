@@ -10,7 +10,7 @@ import sys
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any, TextIO
 
-from wekabridge.progress import printable
+from wekabridge.escapes import visible
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -29,7 +29,7 @@ class _HarmlessStream:
         self.rich_proxied_file = stream
 
     def write(self, text: str) -> int:
-        self.rich_proxied_file.write(_ACTIVE.sub(lambda found: printable(found[0]), text))
+        self.rich_proxied_file.write(_ACTIVE.sub(lambda found: visible(found[0]), text))
         return len(text)
 
     def __getattr__(self, name: str) -> Any:
@@ -51,7 +51,7 @@ def harmless_output() -> Iterator[None]:
 
 def print_notes(notes: Iterable[object]) -> None:
     for note in notes:
-        print(f"Note: {printable(str(note))}", file=sys.stderr)
+        print(f"Note: {visible(str(note))}", file=sys.stderr)
 
 
 def print_reading_notes(*tables: Dataset) -> None:

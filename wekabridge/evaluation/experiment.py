@@ -29,7 +29,7 @@ from wekabridge.evaluation.learner import describe, predicts_numbers, scheme_of
 from wekabridge.evaluation.metrics import METRICS, Predictions, attack_labels
 from wekabridge.evaluation.splits import Fold, ForwardInTime, cut, experimenter_split, percentage_rows, without_groups
 from wekabridge.evaluation.target import as_codes
-from wekabridge.evaluation.trial import try_fold
+from wekabridge.evaluation.tested_fold import try_fold
 from wekabridge.io import read
 from wekabridge.workers import Workers
 
@@ -204,8 +204,8 @@ def _record(engines: _Engines, cell: _Cell) -> dict[str, Any]:
     """One fold's figures, under the Experimenter's names, and our own metrics."""
     engine = engines[cell.dataset, cell.scheme]
     with _about(f"{cell.scheme} on {cell.dataset}"):
-        trial = try_fold(engine, cell.position)
-    target, tested = engine.grid.target.attribute, trial.tested
+        fold = try_fold(engine, cell.position)
+    target, tested = engine.grid.target.attribute, fold.tested
     report = report_on(target, [tested])
     by_class, ours = report.per_class, {}
     if target.labels:
@@ -225,8 +225,8 @@ def _record(engines: _Engines, cell: _Cell) -> dict[str, Any]:
         **report.figures,
         **{name: values[cell.positive[0] if len(cell.positive) == 1 else 0] for name, values in by_class.items()},
         **ours,
-        **dict(zip(_TIMES, (trial.train_seconds, trial.test_seconds), strict=True)),
-        **trial.measures,
+        **dict(zip(_TIMES, (fold.train_seconds, fold.test_seconds), strict=True)),
+        **fold.measures,
         "Engine": engine.name,
     }
 

@@ -15,7 +15,7 @@ from wekabridge.evaluation.learner import as_estimator, describe, predicts_numbe
 from wekabridge.evaluation.result import Result
 from wekabridge.evaluation.splits import cut, percentage_rows, without_groups
 from wekabridge.evaluation.target import Target
-from wekabridge.evaluation.trial import Trial, try_and_keep, try_fold
+from wekabridge.evaluation.tested_fold import TestedFold, try_and_keep, try_fold
 from wekabridge.workers import Workers
 
 
@@ -117,13 +117,13 @@ def cross_validate(
     matrix = rows.target.cost_matrix(costs)
     grid = Grid(rows, rows, cut(rows.X, rows.y, cv, groups, folds, seed))
     chosen = choose_engine(model, grid, engine)
-    trials = list(Workers(chosen, n_jobs, client).map(try_fold, range(len(grid.folds))))
-    title = f"{len(trials)}-fold cross-validation"
+    tested = list(Workers(chosen, n_jobs, client).map(try_fold, range(len(grid.folds))))
+    title = f"{len(tested)}-fold cross-validation"
     if not (cv is None or isinstance(cv, int)):
         title += f" by {type(cv).__name__}" if hasattr(cv, "split") else " on given folds"
     elif groups is not None or not regression:
         title = f"{'Stratified' if groups is None else 'Grouped'} {title}"
-    return _result(model, chosen, title, trials, matrix)
+    return _result(model, chosen, title, tested, matrix)
 
 
 def percentage_split(
@@ -196,10 +196,10 @@ def evaluate_fitted(model: Any, X: Any, y: Any = None, *, sample_weight: Any = N
     matrix = target.cost_matrix(costs)
     queries = X if isinstance(X, Dataset) and scheme_of(model) else rows.X
     tested = Tested(None, target.encode(rows.y), rows.weights, *predictions_of(model, queries, target))
-    trial = Trial(np.arange(len(rows)), tested, 0.0, perf_counter() - started)
+    fold = TestedFold(np.arange(len(rows)), tested, 0.0, perf_counter() - started)
     unseen = (model.count_unseen(rows.X) if hasattr(model, "count_unseen") else {}) | known.unseen_in(rows.y)
     engine = "weka" if scheme_of(model) else "scikit-learn"
-    return Result(describe(model), "Re-evaluation on test set", engine, target, rows, [trial], matrix, model, unseen)
+    return Result(describe(model), "Re-evaluation on test set", engine, target, rows, [fold], matrix, model, unseen)
 
 
 def _tested_once(model: Any, grid: Grid, title: str, costs: Any, keep_model: bool, engine: str) -> Result:
@@ -210,14 +210,14 @@ def _tested_once(model: Any, grid: Grid, title: str, costs: Any, keep_model: boo
         chosen: Engine = EstimatorEngine(grid, "weka", as_estimator(model, regression=grid.target.labels is None))
     else:
         chosen = choose_engine(model, grid, engine)
-    trial, fitted = try_and_keep(chosen, 0)
-    return _result(model, chosen, title, [trial], matrix, fitted if keep_model else None)
+    fold, fitted = try_and_keep(chosen, 0)
+    return _result(model, chosen, title, [fold], matrix, fitted if keep_model else None)
 
 
-def _result(model: Any, engine: Engine, title: str, trials: list[Trial], costs: Any, fitted: Any = None) -> Result:
+def _result(model: Any, engine: Engine, title: str, tested: list[TestedFold], costs: Any, fitted: Any = None) -> Result:
     grid = engine.grid
     apart = grid.train is not grid.test
     return Result(
-        describe(model), title, engine.name, grid.target, grid.test, trials, costs, fitted,
+        describe(model), title, engine.name, grid.target, grid.test, tested, costs, fitted,
         grid.train.unseen_in(grid.test) if apart else {}, grid.train if apart else None, engine.notes,
     )  # fmt: skip

@@ -22,7 +22,7 @@ from wekabridge.evaluation.examples import Examples
 from wekabridge.evaluation.figures import report_on
 from wekabridge.evaluation.metrics import MetricLike, Predictions, as_metric
 from wekabridge.evaluation.target import Target, as_codes, unseen_note
-from wekabridge.evaluation.trial import Trial
+from wekabridge.evaluation.tested_fold import TestedFold
 
 if TYPE_CHECKING:
     from wekabridge.evaluation import Finding
@@ -67,7 +67,7 @@ class Result:
     engine: str
     target: Target
     rows: Examples
-    trials: list[Trial]
+    folds: list[TestedFold]
     costs: Floats | None = None
     model: Any = None
     unseen: dict[str, int] = field(default_factory=dict)
@@ -111,7 +111,7 @@ class Result:
     @property
     def predictions(self) -> pd.DataFrame:
         """Each tested row's fold (from 1), actual and predicted class, with the data's index and order."""
-        folds = np.repeat(np.arange(len(self.trials)) + 1, [len(trial.rows) for trial in self.trials])
+        folds = np.repeat(np.arange(len(self.folds)) + 1, [len(fold.rows) for fold in self.folds])
         columns = {name: self.target.decode(self._pooled(name)) for name in ("actual", "predicted")}
         return self._by_row(pd.DataFrame({"fold": folds, **columns}))
 
@@ -123,12 +123,12 @@ class Result:
     @property
     def train_seconds(self) -> float:
         """The time spent on training, summed over the folds."""
-        return sum(trial.train_seconds for trial in self.trials)
+        return sum(fold.train_seconds for fold in self.folds)
 
     @property
     def test_seconds(self) -> float:
         """The time spent on predicting, summed over the folds."""
-        return sum(trial.test_seconds for trial in self.trials)
+        return sum(fold.test_seconds for fold in self.folds)
 
     @property
     def notes(self) -> list[str]:
@@ -234,7 +234,7 @@ class Result:
     @cached_property
     def report(self) -> Report:
         """Weka's own account, made on first use."""
-        return report_on(self.target.attribute, [trial.tested for trial in self.trials], self.costs)
+        return report_on(self.target.attribute, [fold.tested for fold in self.folds], self.costs)
 
     @cached_property
     def _predictions(self) -> Predictions:
@@ -247,10 +247,10 @@ class Result:
         return self._predictions.confusion[0, :, :-1]
 
     def _pooled(self, name: str) -> Floats:
-        return np.concatenate([getattr(trial.tested, name) for trial in self.trials])
+        return np.concatenate([getattr(fold.tested, name) for fold in self.folds])
 
     def _by_row(self, pooled: pd.DataFrame) -> pd.DataFrame:
-        rows = np.concatenate([trial.rows for trial in self.trials])
+        rows = np.concatenate([fold.rows for fold in self.folds])
         order = np.argsort(rows, kind="stable")
         return pooled.take(order).set_axis(self.rows.y.index[rows[order]])
 

@@ -10,7 +10,7 @@ from markupsafe import Markup
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from wekabridge.report.text import visible
+from wekabridge.escapes import visible
 
 # After Okabe and Ito's colours, which colour-blind readers can tell apart.
 COLOURS = ("#0b6aa2", "#d55e00", "#009e73", "#b8569a", "#e69f00", "#56b4e9", "#3b4552", "#8c6d31")

@@ -8,12 +8,13 @@ from pathlib import Path
 import pandas as pd
 
 from wekabridge.errors import SettingError
+from wekabridge.escapes import visible
 from wekabridge.io import write
 from wekabridge.io.atomic import replacing
 from wekabridge.report.contents import page_of
 from wekabridge.report.sources import RunOrPath
 from wekabridge.report.table import ReportTable
-from wekabridge.report.text import MISSING, visible
+from wekabridge.report.text import MISSING
 
 LATEX_WIDTH = 90  # Characters across an A4 page.
 

@@ -5,13 +5,14 @@ from pathlib import Path
 
 import jinja2
 
+from wekabridge.escapes import visible
 from wekabridge.io.atomic import replacing
 from wekabridge.report.blocks import Plot
 from wekabridge.report.canvas import drawn, inline_svg
 from wekabridge.report.contents import page_of
 from wekabridge.report.export import write_tables
 from wekabridge.report.sources import RunOrPath, opened
-from wekabridge.report.text import counted, visible
+from wekabridge.report.text import counted
 from wekabridge.runs import layout
 from wekabridge.runs.record import PUBLISHED
 

@@ -3,13 +3,14 @@
 import shutil
 from collections.abc import Mapping
 
+from wekabridge.escapes import visible
 from wekabridge.report.papers import SideBySide
 from wekabridge.report.sections import result, spread
 from wekabridge.report.sections.comparison import scores, significance
 from wekabridge.report.sources import RunOrPath, opened
 from wekabridge.report.table import ReportTable
 from wekabridge.report.terminal import show_table
-from wekabridge.report.text import listed, visible
+from wekabridge.report.text import listed
 from wekabridge.runs import Study, layout
 
 

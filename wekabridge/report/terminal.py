@@ -7,7 +7,7 @@ from rich import box
 from rich.console import Console
 from rich.table import Table
 
-from wekabridge.report.text import visible
+from wekabridge.escapes import visible
 
 
 def cell_text(value: object) -> str:

@@ -58,7 +58,7 @@ class Place(NamedTuple):
     source: str
 
 
-class Tested(NamedTuple):
+class Measured(NamedTuple):
     result: Result
     record: Evaluation
 
@@ -121,14 +121,14 @@ class Reproduction:
     def fill(
         self, table: PublishedTable, source: str, trials: Mapping[str, Trial],
         figures: Callable[[Evaluation], Mapping[str, float]] = detection,
-    ) -> dict[str, Tested]:  # fmt: skip
+    ) -> dict[str, Measured]:  # fmt: skip
         """Test each trial, and put its figures into the table's row of that name."""
         tested = self.test(f"{table.name}, {source}", trials)
         for row, each in tested.items():
             self.enter(table, row, source, figures(each.record))
         return tested
 
-    def test(self, group: str, trials: Mapping[str, Trial]) -> dict[str, Tested]:
+    def test(self, group: str, trials: Mapping[str, Trial]) -> dict[str, Measured]:
         """Run the trials side by side, or the folds of their cross-validations."""
         workspace, tested = self.workspace, {}
         advance = workspace.progress.stage(f"Testing: {group}")
@@ -142,7 +142,7 @@ class Reproduction:
             recipe: dict[str, Any] = {}
             if folder and self.exports and trial.is_in_weka:
                 recipe["weka"] = trial.export(folder, f"evaluations/{_slug(name)}/")
-            tested[row] = Tested(result, trial.record(name, result, **recipe))
+            tested[row] = Measured(result, trial.record(name, result, **recipe))
             self.evaluations.append(tested[row].record)
             advance(len(tested), len(trials))
         return tested

@@ -27,7 +27,7 @@ _compiling: dict[type[Twin], subprocess.Popen[bytes]] = {}
 _forgone: dict[type[Twin], float] = {}  # The time that small jobs in this process would have saved, had it loaded.
 
 
-class Choice(NamedTuple):
+class TwinChoice(NamedTuple):
     twin: Twin | None
     notes: tuple[str, ...] = ()
 
@@ -44,25 +44,25 @@ def suits_twins(features: Table, target: Attribute) -> bool:
     )
 
 
-def choose_twin(scheme: str, work: Workload, times: int, first: Callable[[], TwinSplit], *, insist: bool) -> Choice:
+def choose_twin(scheme: str, work: Workload, times: int, first: Callable[[], TwinSplit], *, insist: bool) -> TwinChoice:
     """The twin for `times` trainings like the `first`, if any. With `insist`, however long it takes to get ready."""
     twin = twin_of(CommandLine.parse(scheme))
     if twin is None:
-        return Choice(None)
+        return TwinChoice(None)
     seconds = Seconds(*(times * each for each in twin.seconds(work)))
     saving = np.inf if insist else seconds.weka - seconds.twin - CHECK_SECONDS
     if saving <= 0 or not _is_worth_loading(type(twin), saving):
-        return Choice(None)
+        return TwinChoice(None)
     sample = check.sample_of(first(), twin, seconds.twin)
     if type(twin) not in _loaded and _forgone[type(twin)] < COMPILE_SECONDS and not _is_compiled(twin, sample):
         _compile_meanwhile(twin, sample)
-        return Choice(None)
+        return TwinChoice(None)
     verdict = check.agrees(twin, scheme, sample)
     _loaded.add(type(twin))
     if verdict is False:
         name = short_name(scheme.split()[0])
-        return Choice(None, (f"The twin of {name} disagreed with this Weka on some rows, so Weka did the work.",))
-    return Choice(twin if verdict else None)
+        return TwinChoice(None, (f"The twin of {name} disagreed with this Weka on some rows, so Weka did the work.",))
+    return TwinChoice(twin if verdict else None)
 
 
 def _is_worth_loading(kind: type[Twin], saving: float) -> bool:

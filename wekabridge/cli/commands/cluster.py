@@ -5,10 +5,9 @@ from typing import Annotated
 
 from typer import Option
 
-from wekabridge.cli.options import DataFiles, Drop, Json, Seed, TestFile
+from wekabridge.cli.options import DataFiles, Drop, Force, Json, Seed, TestFile
 from wekabridge.cli.output import print_json, print_reading_notes
 from wekabridge.cli.reading import Reading, with_reading_options
-from wekabridge.cli.saving import Force
 
 Scheme = Annotated[str, Option("--scheme", metavar="SCHEME", help='A clusterer and its options, as "EM -N 3".')]
 Classes = Annotated[

@@ -5,10 +5,9 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from wekabridge.cli.options import Drop, Json, Target
+from wekabridge.cli.options import Drop, Force, Json, Target
 from wekabridge.cli.output import print_json, print_notes
 from wekabridge.cli.reading import Reading, with_reading_options
-from wekabridge.cli.saving import Force
 
 
 @with_reading_options

@@ -5,10 +5,9 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from wekabridge.cli.options import Json, Seed
+from wekabridge.cli.options import Force, Json, Seed
 from wekabridge.cli.output import print_json, print_notes, print_table
 from wekabridge.cli.reading import Encoding
-from wekabridge.cli.saving import Force
 from wekabridge.errors import SettingError
 
 

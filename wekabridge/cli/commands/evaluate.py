@@ -9,9 +9,9 @@ from typer import Option
 
 from wekabridge.cli import options
 from wekabridge.cli.models import Allow, TrainedOn, loaded_model, reading_for
+from wekabridge.cli.options import Force
 from wekabridge.cli.output import print_class, print_json, print_notes, print_reading_notes, print_table
 from wekabridge.cli.reading import Reading, with_reading_options
-from wekabridge.cli.saving import Force
 from wekabridge.cli.scheduler import connected
 from wekabridge.errors import SettingError
 

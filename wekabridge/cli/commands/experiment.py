@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option
 
 from wekabridge.cli import options
+from wekabridge.cli.options import Force
 from wekabridge.cli.output import print_class, print_json, print_notes, print_reading_notes, print_table, records_of
 from wekabridge.cli.reading import Reading, with_reading_options
-from wekabridge.cli.saving import Force
 from wekabridge.cli.scheduler import connected
 
 if TYPE_CHECKING:

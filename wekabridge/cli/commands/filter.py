@@ -5,10 +5,9 @@ from typing import Annotated
 
 from typer import Option
 
-from wekabridge.cli.options import DataFiles, Json, Target, TestFile
+from wekabridge.cli.options import DataFiles, Force, Json, Target, TestFile
 from wekabridge.cli.output import print_class, print_json, print_reading_notes
 from wekabridge.cli.reading import Reading, with_reading_options
-from wekabridge.cli.saving import Force
 from wekabridge.errors import SettingError
 
 Scheme = Annotated[str, Option("--scheme", metavar="SCHEME", help='A filter and its options, as "Remove -R 1".')]

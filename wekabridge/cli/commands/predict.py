@@ -12,9 +12,9 @@ from typer import Argument, Option
 
 from wekabridge.cli import options
 from wekabridge.cli.models import Allow, TrainedOn, class_of, loaded_model, reading_for
+from wekabridge.cli.options import Force
 from wekabridge.cli.output import print_json, print_notes, records_of
 from wekabridge.cli.reading import Reading, with_reading_options
-from wekabridge.cli.saving import Force
 
 if TYPE_CHECKING:
     from collections.abc import Sequence

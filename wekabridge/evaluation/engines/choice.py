@@ -15,7 +15,7 @@ from wekabridge.evaluation.engines.twin import TwinEngine, twin_split
 from wekabridge.evaluation.engines.weka import WekaEngine
 from wekabridge.evaluation.learner import scheme_of
 from wekabridge.twins.base import Workload
-from wekabridge.twins.choice import Choice, EngineChoice, choose_twin, suits_twins
+from wekabridge.twins.choice import EngineChoice, TwinChoice, choose_twin, suits_twins
 
 
 def choose_engine(learner: Any, grid: Grid, engine: str, *, wants_distributions: bool = True) -> Engine:
@@ -32,7 +32,7 @@ def choose_engine(learner: Any, grid: Grid, engine: str, *, wants_distributions:
             "or wrap it in WeightedInstancesHandlerWrapper."
         )
     grid = _with_strings(scheme, grid)
-    twin, notes = Choice(None) if engine == "weka" else _twin_for(scheme, grid, insist=engine == "accelerated")
+    twin, notes = TwinChoice(None) if engine == "weka" else _twin_for(scheme, grid, insist=engine == "accelerated")
     notes += tuple(
         note for rows in dict.fromkeys([grid.train, grid.queries]) for note in rows.features.rounding_notes()
     )
@@ -50,12 +50,12 @@ def _with_strings(scheme: str, grid: Grid) -> Grid:
     return Grid(texts, texts if grid.test is rows else grid.test, grid.folds)
 
 
-def _twin_for(scheme: str, grid: Grid, *, insist: bool) -> Choice:
+def _twin_for(scheme: str, grid: Grid, *, insist: bool) -> TwinChoice:
     rows, target = grid.train, grid.train.target.attribute
     if not all(suits_twins(each.features, target) for each in {rows, grid.queries}):
-        return Choice(None)
+        return TwinChoice(None)
     if any(np.isnan(rows.classes[train]).all() for train, _ in grid.folds):
-        return Choice(None)
+        return TwinChoice(None)
     train_rows, test_rows = (
         np.mean([(len(train), len(test)) for train, test in grid.folds], axis=0).astype(int).tolist()
     )

@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from wekabridge.checks import require_choice
-from wekabridge.evaluation.cost import Workload, estimated_seconds
+from wekabridge.evaluation.timing import Workload, estimated_seconds
 
 FEATURES, FOLDS = 40, 5  # Of the typical table. A search's subsets have about half of its features.
 EVALUATIONS = (600, 1_500, 4_500)

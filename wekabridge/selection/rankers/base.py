@@ -111,7 +111,7 @@ class RankingTask:
         return self.examples.target.labels is not None
 
     def cells(self, feature: Attribute) -> Floats:
-        """The `feature` at this position, as Weka stores it. A long table is encoded by columns, to spare memory."""
+        """One `feature` as Weka stores it. A long table is encoded one column at a time, to spare memory."""
         return encode_column(feature, self.examples.frame[feature.name])
 
     def labelled(self) -> RankingTask:

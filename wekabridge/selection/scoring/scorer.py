@@ -11,7 +11,6 @@ from numpy.typing import ArrayLike
 from wekabridge.checks import require_share
 from wekabridge.data import Bools, Dataset, Floats, Ints
 from wekabridge.errors import DataError, JavaError, SettingError
-from wekabridge.evaluation.confusion import confusion_matrix
 from wekabridge.evaluation.engines import Engine, Grid, Task, choose_engine
 from wekabridge.evaluation.examples import Examples
 from wekabridge.evaluation.learner import predicts_numbers
@@ -142,20 +141,7 @@ class SubsetScorer:
 
     def predict(self, masks: ArrayLike) -> Any:
         """Predicted labels, by each of the `masks` and scored row; None where the learner gave no answer."""
-        return np.array([*self._truth.labels, None], dtype=object)[self.predicted_codes(masks)]
-
-    def predicted_codes(self, masks: ArrayLike) -> Ints:
-        """As `predict` for these `masks`, but the labels' positions in Weka's order, with -1 for no answer."""
-        return self._predict(self._checked(masks))[0]
-
-    def confusions(self, masks: ArrayLike) -> Floats:
-        """Weighted counts by each of the `masks`, fold, actual and predicted class; last, the rows with no answer."""
-        truth, predicted = self._truth, self.predicted_codes(masks)
-        by_fold = [
-            confusion_matrix(truth.actual[rows], predicted[:, rows], len(truth.labels), truth.weights[rows])
-            for rows in self._columns
-        ]
-        return np.stack(by_fold, axis=1)
+        return np.array([*self._truth.labels, None], dtype=object)[self._predict(self._checked(masks))[0]]
 
     def predictions(self, masks: ArrayLike) -> Predictions:
         """All that `metric` computes the scores of these `masks` from."""

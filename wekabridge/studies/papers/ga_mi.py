@@ -1,7 +1,6 @@
 """A genetic algorithm with mutual information, and a tanh-kernel SVM, on UNSW-NB15 and KDD Cup 99."""
 
 import time
-from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -23,7 +22,6 @@ UNSW_COUNTS = {
 }  # fmt: skip
 KDD_ROWS = (400, 4_565)
 BASELINE_SIZE = 5
-TWO_CLASSES = ["normal", "attack"]
 UNCUT = "GA+MI, uncut"  # What its search scored, before mutual information keeps five of those features.
 
 FIGURES = ("accuracy", "sensitivity", "specificity", "precision", "seconds", "error rate", "features")
@@ -127,24 +125,27 @@ def _fit(study: Reproduction, name: str, source: str, selector: GAMI, split: Spl
 
 
 def _vary(study: Reproduction, source: str, split: Split, svm: Any) -> None:
-    def having(**columns: Callable[[Dataset], Any]) -> Split:
-        parts = (split.train, split.test)
-        return Split(*(replace(it, frame=it.frame.assign(**{k: f(it) for k, f in columns.items()})) for it in parts))
+    def as_two_classes(data: Dataset) -> Dataset:
+        return replace(data, frame=data.frame.assign(**{data.target: _is_attack(data)}))
 
-    def is_attack(data: Dataset) -> Any:
-        return (data.y != "Normal").map({False: "normal", True: "attack"}).astype(pd.CategoricalDtype(TWO_CLASSES))
+    def with_labels(data: Dataset) -> Dataset:
+        return replace(data, frame=data.frame.assign(attack_cat=data.y, is_attack=_is_attack(data)))
 
     readings = {
         "inputs scaled to [0, 1]": (clone(svm).set_params(scaling="normalize"), split),
         "inputs not scaled": (clone(svm).set_params(scaling=None), split),
-        "attack against normal": (svm, having(**{split.train.target: is_attack})),
-        "with both label columns": (svm, having(attack_cat=lambda data: data.y, is_attack=is_attack)),
+        "attack against normal": (svm, Split(as_two_classes(split.train), as_two_classes(split.test))),
+        "with both label columns": (svm, Split(with_labels(split.train), with_labels(split.test))),
     }
     trials = {}
     for name, (learner, rows) in readings.items():
         found = _fit(study, name, source, GAMI(learner=learner), rows)
         trials[name] = Trial.of(learner, model_rows(found, rows, study.seed).with_features(found.selected))
     study.fill(READINGS, source, trials)
+
+
+def _is_attack(data: Dataset) -> Any:
+    return pd.Categorical.from_codes((data.y != "Normal").astype(int), pd.Index(["normal", "attack"]))
 
 
 PAPER = Paper(

@@ -35,8 +35,8 @@ def rising_to_peak(scores: Floats) -> Floats:
     return min(curves, key=lambda curve: np.square(curve - scores).sum(), default=scores)
 
 
-def paired_errors(predictions: Predictions, metric: Metric, best: int, seed: int) -> Floats:
-    """The standard error of each model's difference from the `best`, for any metric.
+def paired_errors(predictions: Predictions, metric: Metric, seed: int) -> Floats:
+    """The standard error of the difference between each two models, for any metric.
 
     Over random halves of the rows, a figure varies as much as that of all the rows would over new samples.
     """
@@ -44,7 +44,7 @@ def paired_errors(predictions: Predictions, metric: Metric, best: int, seed: int
     # Every other row in class order, so that a half lacks no class that it could have.
     halves = (np.lexsort((rng.random(len(by_class)), by_class))[half % 2 :: 2] for half in range(HALVES))
     scores = np.array([metric.merit(_rows_of(predictions, rows)) for rows in halves if len(rows)])
-    return np.asarray(np.nan_to_num((scores - scores[:, [best]]).std(axis=0)))
+    return np.asarray(np.nan_to_num((scores[:, :, None] - scores[:, None]).std(axis=0)))
 
 
 def beats_chance(predictions: Predictions, group_size: float) -> bool:

@@ -29,8 +29,8 @@ SHORTLIST = 64
 SEARCH_ROWS = 5_000
 JUDGING_TRAIN, JUDGING_TEST = 2, 4  # Times the search's rows.
 TRIALS, MOST_TRIALS, FEW_ROWS = 3, 5, 700
-LEAST_ERROR = 0.005  # Where trials are repeated: their searches find other subsets than the final one does.
-BELOW_ALL_FEATURES = 0.003  # However wide the error, no more than this is given up against all features.
+LEAST_ERROR = 0.0075  # Where trials are repeated: their searches find other subsets than the final one does.
+BELOW_ALL_FEATURES = 0.01  # A subset must lose less than this, with a standard error to spare.
 
 
 @METHODS.register("compact")
@@ -48,7 +48,7 @@ class CompactSelector(SearchingMethod):
         Any classifier or Pipeline, or a Weka scheme. The default is `IBk(k=3)`.
     max_loss
         How far below the best score a subset may be, such as 0.01 for a point. By default it is one standard
-        error of their difference, but no more than 0.003 below the score of all features.
+        error of their difference; and against all features, the loss and its standard error stay within 0.01.
     metric
         By default three parts accuracy to one part balanced accuracy, so that rare classes count.
     search
@@ -204,8 +204,8 @@ class CompactSelector(SearchingMethod):
         measured = self.metric_.merit(judged)
         measured = np.nan_to_num(measured, nan=np.nanmin(measured, initial=0))
         scores = judging.rising_to_peak(measured) if smooth else measured
-        errors = judging.paired_errors(judged, self.metric_, int(measured.argmax()), task.seed)
-        errors = errors.clip(LEAST_ERROR if smooth else 0)
+        paired = judging.paired_errors(judged, self.metric_, task.seed)
+        errors = paired[measured.argmax()].clip(LEAST_ERROR if smooth else 0)
         features = [list(task.X.columns[mask]) for mask in masks]
         self.front_ = pd.DataFrame({"size": masks.sum(axis=1), "score": scores, "error": errors, "features": features})
         alike = 1 if task.groups is None else len(task.groups) / task.groups.nunique()
@@ -218,7 +218,8 @@ class CompactSelector(SearchingMethod):
             return features[0]
         if self.max_loss is not None:
             return features[int(np.argmax(scores >= scores.max() - self.max_loss))]
-        floor = np.maximum(scores.max() - errors, scores[-1] - BELOW_ALL_FEATURES)
+        # A wide error must not excuse a loss: with few rows, it takes a gain to show that there is none.
+        floor = np.clip(scores[-1] - BELOW_ALL_FEATURES + paired[-1], scores.max() - errors, scores.max())
         return features[int(np.argmax(scores >= floor))]
 
 

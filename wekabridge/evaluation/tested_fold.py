@@ -1,4 +1,4 @@
-"""One trial: what a learner that was trained on one fold predicted for its test rows."""
+"""What a learner that was trained on one fold predicted for its test rows."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from wekabridge.evaluation.engines import Engine, Task
 
 
 @dataclass(frozen=True)
-class Trial:
+class TestedFold:
     """`rows` has the tested rows' positions, and `measures` Weka's facts on the model, such as its size."""
 
     rows: Ints
@@ -25,16 +25,16 @@ class Trial:
     measures: Mapping[str, float] = field(default_factory=dict)
 
 
-def try_fold(engine: Engine, fold: int) -> Trial:
+def try_fold(engine: Engine, fold: int) -> TestedFold:
     return try_and_keep(engine, fold)[0]
 
 
-def try_and_keep(engine: Engine, fold: int) -> tuple[Trial, Any]:
-    """The trial, and the fitted estimator if the engine made one."""
+def try_and_keep(engine: Engine, fold: int) -> tuple[TestedFold, Any]:
+    """The tested fold, and the fitted estimator if the engine made one."""
     grid, (train, test), outcome = engine.grid, engine.grid.folds[fold], engine.run(Task(fold))
     prior = _prior(grid.train.classes[train], grid.train.weights[train])
     tested = Tested(prior, grid.actual[test], grid.test.weights[test], outcome.predicted[0], outcome.distributions[0])
-    return Trial(test, tested, outcome.train_seconds, outcome.test_seconds, outcome.measures), outcome.model
+    return TestedFold(test, tested, outcome.train_seconds, outcome.test_seconds, outcome.measures), outcome.model
 
 
 def _prior(classes: Floats, weights: Floats) -> Prior:
