@@ -1,4 +1,4 @@
-"""released/ has a run folder, on synthetic data, in each format that was ever released. Never rewrite them."""
+"""released/ has a folder of each kind, on synthetic data, in each format that was ever released. Never rewrite them."""
 
 import shutil
 from pathlib import Path
@@ -7,8 +7,10 @@ import pytest
 
 import wekabridge as wb
 
+RELEASED = Path(__file__).with_name("released")
 
-@pytest.mark.parametrize("stored", sorted(Path(__file__).with_name("released").iterdir()), ids=lambda path: path.name)
+
+@pytest.mark.parametrize("stored", sorted(RELEASED.glob("format-?")), ids=lambda path: path.name)
 def test_a_stored_run_still_opens_verifies_predicts_and_reports(cli, stored, tmp_path):
     run = wb.open_run(shutil.copytree(stored, tmp_path / "run"))
     assert cli("verify", run.path).returncode == 0
@@ -18,10 +20,18 @@ def test_a_stored_run_still_opens_verifies_predicts_and_reports(cli, stored, tmp
     assert run.selected[0] in (run.path / "report.html").read_text(encoding="utf-8")
 
 
+@pytest.mark.parametrize("stored", sorted(RELEASED.glob("format-?-study")), ids=lambda path: path.name)
+def test_a_stored_study_still_opens_and_verifies_and_its_cells_are_used_again(cli, stored, tmp_path):
+    study = wb.open_study(shutil.copytree(stored, tmp_path / "study"))
+    assert wb.verify(study)
+    again = wb.compare(**wb.read_plan(study.path / "plan.toml"), out=study.path)
+    assert again.scores.equals(study.scores)  # Even the times, which only saved cells can repeat.
+
+
 @pytest.fixture
 def unfinished(tmp_path, monkeypatch):
     """The run of format 1 as a kill would have left it, and its own command."""
-    folder = shutil.copytree(Path(__file__).with_name("released") / "format-1", tmp_path / "format-1")
+    folder = shutil.copytree(RELEASED / "format-1", tmp_path / "format-1")
     finished = wb.open_run(folder).result
     shutil.copy(folder / "synthetic.csv", tmp_path)
     (folder / "result.json").unlink()
