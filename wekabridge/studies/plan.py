@@ -74,10 +74,14 @@ def read_plan(path: str | os.PathLike[str]) -> dict[str, Any]:
     except (ValueError, RecursionError) as error:
         raise SettingError(f"The plan {file} is not TOML in UTF-8: {error}.") from None
     return plan.model_dump() | {
-        "selectors": {name: None if text == ALL_FEATURES else text for name, text in plan.selectors.items()},
+        "selectors": {name: _selector(text) for name, text in plan.selectors.items()},
         "learners": {name: _learner(text) for name, text in plan.learners.items()},
         "data": {name: each.arguments(file.parent) for name, each in plan.data.items()},
     }
+
+
+def _selector(text: str) -> str | None:
+    return None if text.strip().lower() == ALL_FEATURES else text
 
 
 def _learner(text: str) -> Any:
