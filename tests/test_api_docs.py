@@ -54,8 +54,9 @@ def public_calls(name):
     thing = attrgetter(name)(wb)
     if not (inspect.isclass(thing) and (issubclass(thing, Exception) or thing.__name__ in MADE_FOR_THE_USER)):
         yield name, thing
-    for method, function in inspect.getmembers(thing, inspect.isroutine) if inspect.isclass(thing) else ():
-        if not method.startswith("_") and str(getattr(function, "__module__", "")).startswith("wekabridge"):
+    for method, function in inspect.getmembers(thing, callable) if inspect.isclass(thing) else ():
+        is_ours = inspect.isroutine(function) and str(getattr(function, "__module__", "")).startswith("wekabridge")
+        if is_ours and not method.startswith("_"):
             yield function.__qualname__, function
 
 

@@ -37,7 +37,7 @@ def convert(
     `notes` say what was decided.
 
     >>> path = getfixture("tmp_path") / "plots.csv"
-    >>> _ = path.write_text("depth,soil\n1.5,sand\n")
+    >>> _ = path.write_text("depth,soil\\n1.5,sand\\n")
     >>> [written.name for written in convert(path)]
     ['plots.arff']
     """

@@ -91,10 +91,13 @@ def _load(path: Path) -> dict[str, Any]:
         try:
             is_version_4 = scipy.io.matlab.matfile_version(stream)[0] == 0
             for name, part in [("all", stream)] if is_version_4 else varmats_from_mat(stream):
-                has_objects |= name == "None"
-                if name in ("None", ""):
+                if not name:  # Where MATLAB keeps its objects' contents.
+                    has_objects = True
                     continue
-                cells += sum(math.prod(shape) for _, shape, kind in scipy.io.whosmat(part) if kind != "sparse")
+                try:
+                    cells += sum(math.prod(shape) for _, shape, kind in scipy.io.whosmat(part) if kind != "sparse")
+                except TypeError:  # An object has no shape.
+                    continue
                 source.check_size(path, cells, path.stat().st_size)
                 source.check_cells(path, cells)
                 part.seek(0)

@@ -41,7 +41,7 @@ def read(
 
     >>> import tempfile
     >>> with tempfile.TemporaryDirectory() as folder:
-    ...     _ = Path(folder, "plots.csv").write_text("depth,soil\n1.5,2\n0.5,1\n")
+    ...     _ = Path(folder, "plots.csv").write_text("depth,soil\\n1.5,2\\n0.5,1\\n")
     ...     read(f"{folder}/plots.csv", types={"soil": "nominal"}).y.tolist()
     ['2', '1']
     """
