@@ -29,7 +29,7 @@ SHORTLIST = 64
 SEARCH_ROWS = 5_000
 JUDGING_TRAIN, JUDGING_TEST = 2, 4  # Times the search's rows.
 TRIALS, MOST_TRIALS, FEW_ROWS = 3, 5, 700
-LEAST_ERROR = 0.0075  # Where trials are repeated: their searches find other subsets than the final one does.
+LEAST_ERROR = 0.005  # Where trials are repeated: their searches find other subsets than the final one does.
 BELOW_ALL_FEATURES = 0.01  # A subset must lose less than this, with a standard error to spare.
 
 
