@@ -59,12 +59,11 @@ def test_every_published_cell_has_ours_beside_it(cli, real_data, tmp_path, paper
         assert cells
         for row, figure, _ in [key for key in cells if key[2] == "published"]:
             assert len(cells[row, figure, "as described"]) == len(cells[row, figure, "held out"]) == repeats
-    if paper in ("hybfs", "chi2-corr"):  # Between them: test files, cross-validation, and a cell to tamper with.
-        result = json.loads(done.stdout)
-        result["study"]["tables"][1]["cells"][-1]["values"][0] += 0.01 * (paper == "chi2-corr")
-        (tmp_path / "result.json").write_text(json.dumps(result))
-        failed = [check.check for check in wb.verify(tmp_path).checks if not check.passed]
-        assert failed == ["the paper's tables"] * (paper == "chi2-corr")
+    result = json.loads(done.stdout)
+    result["study"]["tables"][1]["cells"][-1]["values"][0] += 0.01 * (paper == "chi2-corr")
+    (tmp_path / "result.json").write_text(json.dumps(result))
+    failed = [check.check for check in wb.verify(tmp_path).checks if not check.passed]
+    assert failed == ["the paper's tables"] * (paper == "chi2-corr")  # Only its cell was tampered with.
 
 
 def test_missing_data_is_named(cli, tmp_path):

@@ -97,8 +97,7 @@ def verify(
 
 
 def _verify_study(study: Study, n_jobs: int | None, progress: bool) -> Verification:
-    targets = {cell.name: study.record.data[cell.data].target for cell in study.record.cells}
-    sample = [(each, targets.get(each.name)) for each in study.record.evaluations]
+    sample = study.record.evaluations
     checks = [each.verdict for each in _repeat_all(study, sample, n_jobs, progress)]
     return Verification(
         [*checks, _verdict("the cells", partial(_check_cells, study)), _check_files(study)], len(sample)
@@ -108,7 +107,7 @@ def _verify_study(study: Study, n_jobs: int | None, progress: bool) -> Verificat
 def _verify_run(run: Run, n_jobs: int | None, progress: bool) -> Verification:
     record = run.record
     evaluations = [record.test, record.baseline, *record.evaluations]
-    done = _repeat_all(run, [(each, record.target) for each in evaluations], n_jobs, progress)
+    done = _repeat_all(run, evaluations, n_jobs, progress)
     own = _verdict("names and summaries", partial(_check_record, run, done[0], done[1], n_jobs))
     papers = [_verdict("the paper's tables", partial(_check_paper, run))] if record.study else []
     checks = [*(each.verdict for each in done), own, *papers, _check_files(run)]
@@ -116,7 +115,7 @@ def _verify_run(run: Run, n_jobs: int | None, progress: bool) -> Verification:
 
 
 def _repeat_all(
-    run: Recorded[Any], evaluations: list[tuple[Evaluation, Any]], n_jobs: int | None, progress: bool
+    run: Recorded[Any], evaluations: list[Evaluation], n_jobs: int | None, progress: bool
 ) -> list[Repetition]:
     done: list[Repetition] = []
     with progress_bar(progress) as bar:
@@ -156,20 +155,24 @@ def _verdict(name: str, check: Callable[[], str]) -> Verdict:
         return Verdict(name, False, str(error))
 
 
-def _repeat(run: Recorded[Any], task: tuple[Evaluation, str | None]) -> Repetition:
-    evaluation, target = task
+def _repeat(run: Recorded[Any], evaluation: Evaluation) -> Repetition:
     if evaluation.weka is None:
         return Repetition(_verdict(evaluation.name, partial(_check_matrix, evaluation)))
     try:
-        trial, result = _confirmed(evaluation.scheme, evaluation.weka, run.folder, target)
+        trial, result = _confirmed(evaluation.scheme, evaluation.weka, run.folder, evaluation.features)
     except (WekaBridgeError, OSError) as error:
         return Repetition(Verdict(evaluation.name, False, str(error)))
     return Repetition(_verdict(evaluation.name, partial(_check_figures, evaluation, trial, result)), trial, result)
 
 
-def _confirmed(scheme: str, recipe: Recipe, folder: Path, target: str | None) -> tuple[Trial, Result]:
+def _confirmed(scheme: str, recipe: Recipe, folder: Path, features: list[str]) -> tuple[Trial, Result]:
     """Our own evaluation of the files. Plain Weka prints few digits, so it confirms this, and this the record."""
-    train, test = read(folder / recipe.train, target=target), recipe.test and read(folder / recipe.test, target=target)
+    train = read(folder / recipe.train, layout=False)
+    # A paper's data sets each have a class of their own, which is the one column that is no feature.
+    if len(others := train.frame.columns.difference(features)) != 1:
+        raise Discrepancy(f"{recipe.train} doesn't hold just the record's features and a class")
+    train = train.with_target(others[0])
+    test = recipe.test and read(folder / recipe.test, target=train.target)
     testing = ["-T", recipe.test] if recipe.test else ["-x", str(recipe.folds), "-s", str(recipe.seed)]
     printed = plain_output(scheme, folder, ["-t", recipe.train, *testing, *class_options(train)])
     trial = Trial(WekaClassifier(scheme), train, test or None)
