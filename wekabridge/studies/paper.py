@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from wekabridge import datasets
 from wekabridge.data import Dataset
@@ -21,6 +21,8 @@ from wekabridge.runs.workspace import Workspace
 from wekabridge.selection.methods import CompactSelector
 from wekabridge.studies.figures import detection
 from wekabridge.workers import Workers, one_blas_thread
+
+Answer = TypeVar("Answer")
 
 DESCRIBED = "as described"  # The paper's own order of steps, even where that lets test rows in.
 HELD_OUT = "held out"  # Preprocessing, ranking and search see the training rows only, and none of those tests.
@@ -112,6 +114,24 @@ class Reproduction:
         selection = approach.fit(design, self.workspace, f"{_slug(name)}-{self.seed}", stage=name)
         self.notes += selection.notes
         return selection
+
+    def side_by_side(self, parts: Sequence[Callable[[Reproduction], Answer]]) -> list[Answer]:
+        """Do parts of a recipe on a thread each. Searches on a few hundred rows can't keep several threads busy."""
+        workspace = self.workspace
+        if workspace.client is not None:
+            return [part(self) for part in parts]
+        own = workspace.for_one_task()
+        copies = [replace(self, workspace=own, values={}, notes=[], evaluations=[], curves=[]) for _ in parts]
+        advance, found = workspace.progress.stage(f"Selecting and testing with seed {self.seed}"), []
+        done = Workers(copies, workspace.n_jobs).map(lambda copies, at: parts[at](copies[at]), range(len(parts)))
+        for copy, answer in zip(copies, done, strict=True):
+            self.values |= copy.values
+            self.notes += copy.notes
+            self.evaluations += copy.evaluations
+            self.curves += copy.curves
+            found.append(answer)
+            advance(len(found), len(parts))
+        return found
 
     def compact(self, name: str, beside: Selection, train: Dataset, learner: Any = None) -> Selection:
         """Our default method's subset, with the preprocessing and the learner of the paper's."""

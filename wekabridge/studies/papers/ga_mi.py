@@ -2,6 +2,7 @@
 
 import time
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -80,16 +81,17 @@ def recipe(study: Reproduction) -> tuple[Selection, Split]:
     pool = study.load("kdd99", "train", labels="family", sample=sum(KDD_ROWS))
     kdd = hold_out(pool, study.seed, KDD_ROWS[0])
 
-    for source in (DESCRIBED, HELD_OUT):
-        if source == HELD_OUT:
-            unsw, kdd = study.held_out(unsw), study.held_out(kdd)
-        hybrid = _compare(study, UNSW_SVM, source, unsw, learner=None)
-        _compare(study, UNSW_NETWORK, source, unsw, MultilayerPerceptron())
-        _compare(study, KDD_SVM, source, kdd, learner=None)
-        _compare(study, KDD_NETWORK, source, kdd, MultilayerPerceptron())
-        if study.has_readings:
-            _vary(study, source, unsw, hybrid.learner)
-    return hybrid, unsw
+    splits = {DESCRIBED: (unsw, kdd), HELD_OUT: (study.held_out(unsw), study.held_out(kdd))}
+    network = MultilayerPerceptron()
+    # The networks come first, since they take longest.
+    tables = ((UNSW_NETWORK, 0, network), (KDD_NETWORK, 1, network), (KDD_SVM, 1, None), (UNSW_SVM, 0, None))
+    *_, hybrid = study.side_by_side([
+        partial(_compare, table=table, source=source, split=splits[source][data], learner=learner)
+        for table, data, learner in tables for source in splits
+    ])  # fmt: skip
+    if study.has_readings:
+        study.side_by_side([partial(_vary, source=it, split=splits[it][0], svm=hybrid.learner) for it in splits])
+    return hybrid, splits[HELD_OUT][0]
 
 
 def _compare(study: Reproduction, table: PublishedTable, source: str, split: Split, learner: Any) -> Selection:
