@@ -103,3 +103,14 @@ def test_damage_gives_a_result_or_our_own_error(name, tmp_path):
             faults.setdefault(repr(error)[:40], path.rename(path.with_stem(f"fault-{count}")))
     print(f"{name}: {count + 1:,} copies")
     assert faults == {}
+
+
+def test_an_arff_header_cut_at_any_place_is_refused(tmp_path):
+    header = (
+        "@relation pots\n@attribute width real % cm\n@attribute note string {2}\n@attribute made date yyyy\n"
+        "@attribute parts relational\n@attribute size integer [1,9]\n@end parts\n@attribute kind {a,'b c'} {3}\n@data"
+    )
+    for length in range(len(header)):
+        (path := tmp_path / "cut.arff").write_text(header[:length])
+        with pytest.raises(wb.DataError):
+            wb.read(path)

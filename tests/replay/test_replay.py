@@ -9,6 +9,7 @@ import pytest
 
 import wekabridge as wb
 from tests.evaluation.oracle import weka
+from wekabridge.bridge import jvm
 from wekabridge.evaluation import ExperimentResult
 from wekabridge.replaying import replay
 
@@ -217,7 +218,11 @@ def test_an_experiment_gives_wekas_own_table(name, samples, capsys):
 
 def test_a_serialised_file_is_read_through_the_allow_list(samples, folder):
     content = (SAVED / "split.exp").read_bytes()
-    assert replay(SAVED / "split.exp", samples).matches
+    if jvm.versions()["java"].startswith("11."):  # Java 17 wrote the file, which holds a class of Swing's.
+        with pytest.raises(wb.DataError, match="another version of Java"):
+            replay(SAVED / "split.exp", samples)
+    else:
+        assert replay(SAVED / "split.exp", samples).matches
     (folder / "other.exp").write_bytes(content.replace(b"\x00\x10java.util.Vector", b"\x00\x12javax.swing.JLabel"))
     with pytest.raises(wb.DataError, match="can't be replayed"):
         replay("other.exp", samples)

@@ -99,6 +99,8 @@ def label_type(header: Any) -> str | None:
 
 
 def _other_version(changed: str) -> str:
+    if changed.startswith(("java.", "javax.")):
+        return f"another version of Java wrote it, and {changed} differs in this one. Set JAVA_HOME to that version."
     return (
         f"another version of Weka wrote it, and {changed} has changed since. Train it again, or "
         "select that version's weka.jar."

@@ -106,18 +106,23 @@ public final class StrictArffReader extends ArffLoader.ArffReader {
 
   /** Text that can be topped up. The tokenizer reads single characters, and the JDK's readers lock for each. */
   private static final class Feed extends Reader {
+    private static final int MOST_READS_AT_END = 100;
     private String text = "";
     private int next;
+    private int readsAtEnd;
 
     Feed add(String more) {
       text = next == text.length() ? more : text.substring(next) + more;
-      next = 0;
+      next = readsAtEnd = 0;
       return this;
     }
 
     @Override
-    public int read() {
-      return next < text.length() ? text.charAt(next++) : -1;
+    public int read() throws IOException {
+      if (next < text.length()) return text.charAt(next++);
+      // Several of Weka's loops wait for the end of a line, and would go on forever in a file that has none left.
+      if (++readsAtEnd > MOST_READS_AT_END) throw new IOException("the file is cut short in the middle of its last line");
+      return -1;
     }
 
     @Override
